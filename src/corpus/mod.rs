@@ -1,0 +1,1 @@
+//! Folders, tables and number files, read into documents and rows.
