@@ -2,5 +2,8 @@
 
 pub mod corpus;
 mod progress;
+mod text {
+    pub(crate) mod markup;
+}
 
 pub use progress::{Cancelled, Progress};

@@ -1,1 +1,178 @@
 //! Folders, tables and number files, read into documents and rows.
+
+mod article;
+mod batch;
+mod columns;
+mod delimited;
+mod error;
+mod folder;
+mod header;
+mod input;
+mod json;
+mod labels;
+mod lists;
+mod matrix;
+mod ordered;
+mod points;
+mod source;
+mod table;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub use error::{Problem, ReadError};
+pub use lists::{read_dictionary, read_labels, read_start, read_words};
+pub use matrix::read_matrix;
+pub use points::{Points, read_points};
+
+use crate::{Cancelled, Progress};
+use batch::Tally;
+use source::Source;
+
+/// How input files are read.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// A WHATWG label such as `gbk`; UTF-8 if absent. A byte-order mark overrides it.
+    pub encoding: Option<String>,
+    /// A header name or a position from 1. Several, separated by commas, are joined.
+    pub text_column: Option<String>,
+    /// A header name or a position from 1.
+    pub label_column: Option<String>,
+    /// A header name or a position from 1.
+    pub id_column: Option<String>,
+    /// The table's first row is data.
+    pub no_header: bool,
+    /// Where labels come from.
+    pub labels_from: LabelSource,
+}
+
+/// Where the documents' labels come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum LabelSource {
+    /// A label column, else folder names, else file names
+    #[default]
+    Auto,
+    /// The folder that holds the file
+    Folder,
+    /// The first folder under the corpus
+    TopFolder,
+    /// The file's name without its number, as in sport_12.txt
+    Name,
+    /// No labels
+    None,
+}
+
+/// One article.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// Its path under the corpus, its id cell or its row number.
+    pub id: String,
+    /// Its known class, used only to score the result.
+    pub label: Option<String>,
+    /// Its text, with the title, if any, as the first line.
+    pub text: String,
+}
+
+/// A file or row that gave no document.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    /// The id that it would have had.
+    pub id: String,
+    /// Why it was left out.
+    pub reason: String,
+}
+
+/// What reading has to tell besides the documents.
+#[derive(Debug, Default)]
+pub(crate) struct Reading {
+    pub skipped: Vec<Skipped>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// A stream of documents that is read once.
+pub struct Corpus<'a> {
+    source: Source<'a>,
+    tally: Tally,
+    total: Option<usize>,
+    bytes: Option<u64>,
+}
+
+impl<'a> Corpus<'a> {
+    /// Opens a folder, a table, one article file, or `-` for JSON Lines on standard input.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
+        source::open(path.as_ref(), options)
+    }
+
+    /// Documents that the caller supplies.
+    pub fn from_documents(
+        documents: impl IntoIterator<Item = Document, IntoIter: Send + 'a>,
+    ) -> Self {
+        let documents = documents.into_iter();
+        let (least, most) = documents.size_hint();
+        let total = most.filter(|&most| most == least);
+        Self {
+            source: Source::Memory(Box::new(documents)),
+            tally: Tally::default(),
+            total,
+            bytes: None,
+        }
+    }
+
+    /// Unlabelled texts, with the ids "1", "2" and so on.
+    pub fn from_texts(texts: impl IntoIterator<Item: Into<String>, IntoIter: Send + 'a>) -> Self {
+        Self::from_documents(texts.into_iter().enumerate().map(|(index, text)| Document {
+            id: (index + 1).to_string(),
+            label: None,
+            text: text.into(),
+        }))
+    }
+
+    /// The size on disk, where it costs nothing to know.
+    pub(crate) fn known_bytes(&self) -> Option<u64> {
+        self.bytes
+    }
+
+    /// Passes batches of documents to `work`, in parallel, and its results to `sink`, in input order.
+    ///
+    /// Neither may wait on the rayon pool, whose threads may all be waiting for them.
+    pub(crate) fn scan<W: Send, T: Send, E: From<ReadError> + From<Cancelled> + Send>(
+        self,
+        progress: &Progress,
+        workers: &mut [W],
+        work: impl Fn(&mut W, Vec<Document>) -> T + Sync,
+        mut sink: impl FnMut(T) -> Result<(), E> + Send,
+    ) -> Result<Reading, E> {
+        let Self {
+            mut source,
+            mut tally,
+            total,
+            ..
+        } = self;
+        progress.begin("reading", total);
+        let mut workers: Vec<_> = workers
+            .iter_mut()
+            .map(|worker| (worker, Vec::new()))
+            .collect();
+        ordered::run(
+            &mut workers,
+            || source.next_batch(),
+            |(worker, buffer), batch| {
+                let mut results = Vec::new();
+                let found = batch.load(buffer, |documents| results.push(work(worker, documents)));
+                Ok((results, found))
+            },
+            |(results, found)| -> Result<(), E> {
+                results.into_iter().try_for_each(&mut sink)?;
+                let found = found?;
+                progress.advance(found.items())?;
+                tally.add(found);
+                Ok(())
+            },
+        )?;
+        Ok(tally.finish(source.place())?)
+    }
+}

@@ -1,0 +1,211 @@
+//! Records of JSON Lines and of JSON arrays.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use memchr::{memchr, memchr2};
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::Problem;
+use super::error::{MAX_COLUMNS, MAX_NESTING};
+use super::input::Frame;
+
+/// Cuts a stream into records without parsing them, so that they can be parsed in parallel.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Framer {
+    Lines,
+    /// Between values that may span lines.
+    Values,
+    /// Inside an array of records.
+    Array,
+}
+
+impl Framer {
+    pub fn frame(&mut self, bytes: &[u8], at_end: bool) -> Result<Frame, Problem> {
+        let space = bytes.len() - bytes.trim_ascii_start().len();
+        match (*self, bytes[0]) {
+            (Self::Lines, _) => return Ok(Frame::line(bytes, at_end)),
+            _ if space > 0 => return Ok(Frame::Gap(space)),
+            (Self::Values, b'[') => *self = Self::Array,
+            (Self::Array, b']') => *self = Self::Values,
+            (Self::Array, b',') => {}
+            (_, b'{' | b'[' | b'"') => {
+                return Ok(value_length(bytes)?
+                    .or(at_end.then_some(bytes.len()))
+                    .map_or(Frame::Partial, Frame::Record));
+            }
+            _ => {
+                let end = bytes[1..]
+                    .iter()
+                    .position(|byte| b",]\r\n".contains(byte))
+                    .map(|end| end + 1);
+                return Ok(end
+                    .or(at_end.then_some(bytes.len()))
+                    .map_or(Frame::Partial, Frame::Record));
+            }
+        }
+        Ok(Frame::Gap(1))
+    }
+}
+
+/// The length of the string, array or object at the start of `bytes`, if all of it is there.
+fn value_length(bytes: &[u8]) -> Result<Option<usize>, Problem> {
+    let (mut depth, mut at) = (0_usize, 0);
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match byte {
+            b'{' | b'[' if depth == MAX_NESTING => return Err(Problem::TooDeep),
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b'"' => loop {
+                let Some(next) = bytes.get(at..).and_then(|rest| memchr2(b'"', b'\\', rest)) else {
+                    return Ok(None);
+                };
+                at += next + 1;
+                if bytes[at - 1] == b'"' {
+                    break;
+                }
+                at += 1;
+            },
+            _ => {}
+        }
+        if depth == 0 {
+            return Ok(Some(at));
+        }
+    }
+    Ok(None)
+}
+
+/// An object's fields in their order, with the values not yet parsed.
+pub(super) struct Fields<'a>(pub Vec<(Cow<'a, str>, &'a RawValue)>);
+
+impl<'a> Fields<'a> {
+    /// Parses a record. A bare string is a record with the one field "text", and `null` has no fields.
+    ///
+    /// An error comes with the number of line ends before it.
+    pub fn parse(record: &'a str) -> Result<Self, (u64, Problem)> {
+        let record = record.trim_ascii();
+        let fields = match record.as_bytes() {
+            b"null" => Ok(Self(Vec::new())),
+            [b'"', ..] => {
+                serde_json::from_str(record).map(|text| Self(vec![("text".into(), text)]))
+            }
+            _ => serde_json::from_str(record),
+        };
+        let fields = fields.map_err(|error| {
+            let message = error.to_string();
+            let cause = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause);
+            (
+                error.line().saturating_sub(1) as u64,
+                Problem::Json(cause.to_owned()),
+            )
+        })?;
+        if fields
+            .0
+            .iter()
+            .any(|(_, value)| value.get().starts_with(['{', '[']))
+        {
+            value_length(record.as_bytes()).map_err(|problem| (0, problem))?;
+        }
+        Ok(fields)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| &**name)
+    }
+}
+
+/// A value as text. The parts of an array or object, such as paragraphs, are joined by `joint`.
+pub(super) fn text<'a>(value: &'a RawValue, joint: &str) -> Cow<'a, str> {
+    let raw = value.get();
+    let parts: Vec<&RawValue> = match raw.as_bytes() {
+        b"null" => Vec::new(),
+        [b'"', ..] => {
+            return serde_json::from_str(raw)
+                .map(|Text(text)| text)
+                .unwrap_or_default();
+        }
+        [b'[', ..] => serde_json::from_str(raw).unwrap_or_default(),
+        [b'{', ..] => serde_json::from_str(raw)
+            .into_iter()
+            .flat_map(|Fields(fields)| fields)
+            .map(|field| field.1)
+            .collect(),
+        _ => return raw.into(),
+    };
+    let mut joined = String::new();
+    for part in parts
+        .into_iter()
+        .map(|part| text(part, joint))
+        .filter(|part| !part.is_empty())
+    {
+        joined.extend([if joined.is_empty() { "" } else { joint }, &part]);
+    }
+    joined.into()
+}
+
+/// Whether the bytes open with JSON that is not laid out as a record on each line.
+pub(super) fn spans_lines(head: &[u8]) -> bool {
+    let head = head.trim_ascii_start();
+    head.starts_with(b"[") || head[..memchr(b'\n', head).unwrap_or(0)].trim_ascii_end() == b"{"
+}
+
+/// A string read as bytes, since text cut short in the middle of an emoji holds half a surrogate pair.
+struct Text<'a>(Cow<'a, str>);
+
+impl<'de> Deserialize<'de> for Text<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Lossy;
+        impl<'de> Visitor<'de> for Lossy {
+            type Value = Cow<'de, str>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
+                Ok(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0)
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+                Ok(encoding_rs::UTF_8
+                    .decode_without_bom_handling(bytes)
+                    .0
+                    .into_owned()
+                    .into())
+            }
+        }
+        deserializer.deserialize_bytes(Lossy).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct InOrder;
+        impl<'de> Visitor<'de> for InOrder {
+            type Value = Fields<'de>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let mut fields = Vec::new();
+                while let Some((Text(name), value)) = map.next_entry()? {
+                    if fields.len() == MAX_COLUMNS {
+                        return Err(serde::de::Error::custom(format_args!(
+                            "more than {MAX_COLUMNS} fields"
+                        )));
+                    }
+                    fields.push((name, value));
+                }
+                Ok(Fields(fields))
+            }
+        }
+        deserializer.deserialize_map(InOrder)
+    }
+}
