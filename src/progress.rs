@@ -35,10 +35,6 @@ impl Progress {
 
     pub(crate) fn advance(&self, steps: usize) -> Result<(), Cancelled> {
         self.done.fetch_add(steps, Relaxed);
-        if self.cancelled.load(Relaxed) {
-            Err(Cancelled)
-        } else {
-            Ok(())
-        }
+        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 }

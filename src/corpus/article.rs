@@ -94,7 +94,7 @@ fn is_binary(start: &[u8]) -> bool {
 }
 
 /// A page or a model from an earlier run.
-fn is_own_output(bytes: &[u8]) -> bool {
+pub(super) fn is_own_output(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(PROBE)];
     let is_page = start.starts_with(b"<!")
         && memmem::find(start, b"name=\"generator\" content=\"newsclust").is_some();

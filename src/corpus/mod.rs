@@ -176,3 +176,10 @@ impl<'a> Corpus<'a> {
         Ok(tally.finish(source.place())?)
     }
 }
+
+/// Whether the file is one that newsclust wrote, which a folder's reader passes over.
+pub fn is_earlier_output(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, 4096), &mut head));
+    read.is_ok() && article::is_own_output(&head)
+}

@@ -1,0 +1,91 @@
+//! What a cluster is about: the terms that set it apart, and its typical documents.
+
+use crate::kmeans::{Adder, Center, Metric, Node, Space, Tree};
+use crate::outcome::{Term, TreeNode};
+
+const EXAMPLES: usize = 5;
+
+/// Copies crowd round a centroid, so many more rows than are shown are considered.
+const CANDIDATES: usize = 500;
+
+/// Compares groups of rows with all the rest.
+pub(crate) struct Contrast<F> {
+    totals: Vec<f64>,
+    rows: usize,
+    top: usize,
+    word: F,
+}
+
+impl<F: Fn(u32) -> Option<String>> Contrast<F> {
+    /// `clusters` cover all the rows. `word` names a column, unless columns are not terms.
+    pub fn new(clusters: &[Center], width: usize, top: usize, word: F) -> Self {
+        let mut totals = vec![0.0; width];
+        clusters
+            .iter()
+            .flat_map(|cluster| cluster.sum.entries())
+            .for_each(|(column, sum)| totals[column as usize] += sum);
+        Self { totals, rows: clusters.iter().map(|cluster| cluster.size).sum(), top, word }
+    }
+
+    /// Ranks by mean weight inside less mean weight outside, which sinks the words that all share.
+    pub fn top_terms(&self, group: &Center) -> Vec<Term> {
+        let (inside, outside) = (1.0 / group.size as f64, 1.0 / self.rows.saturating_sub(group.size).max(1) as f64);
+        let lead = |(column, sum): (u32, f64)| (sum * inside - (self.totals[column as usize] - sum) * outside, column);
+        let leads =
+            group.sum.entries().map(lead).filter(|&(lead, _)| lead > 1e-12).map(|(lead, column)| (-lead, column));
+        let named = |(lead, column): (f64, u32)| Some(Term { term: (self.word)(column)?, weight: -lead });
+        least(leads.collect(), self.top).into_iter().filter_map(named).collect()
+    }
+
+    /// `numbers` gives each cluster of the fit its number in the outcome.
+    pub fn tree(&self, tree: &Tree, numbers: &[u32]) -> Vec<TreeNode> {
+        let mut adder = Adder::new(self.totals.len());
+        let mut groups = vec![Center::default(); tree.nodes.len()];
+        let mut described = Vec::new();
+        for (id, node) in tree.nodes.iter().enumerate().rev() {
+            let (group, children, cluster) = match *node {
+                Node::Leaf { cluster } => {
+                    let (center, cluster) = &tree.leaves[cluster as usize];
+                    (center.clone(), Vec::new(), Some(numbers[*cluster as usize]))
+                }
+                Node::Split { children } => {
+                    let halves = children.map(|child| std::mem::take(&mut groups[child]));
+                    halves.iter().for_each(|half| adder.add(half.sum.entries(), 1.0));
+                    (
+                        Center::new(adder.drain(), halves[0].size + halves[1].size, Metric::Euclidean),
+                        children.to_vec(),
+                        None,
+                    )
+                }
+            };
+            described.push(TreeNode { id, size: group.size, top_terms: self.top_terms(&group), children, cluster });
+            groups[id] = group;
+        }
+        described.reverse();
+        described
+    }
+}
+
+/// The `amount` least, in order.
+pub(crate) fn least(mut scored: Vec<(f64, u32)>, amount: usize) -> Vec<(f64, u32)> {
+    let order = |a: &(f64, u32), b: &(f64, u32)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    if amount < scored.len() {
+        scored.select_nth_unstable_by(amount, order);
+        scored.truncate(amount);
+    }
+    scored.sort_unstable_by(order);
+    scored
+}
+
+/// The members nearest their centroid, with no text and no headline twice.
+pub(crate) fn typical_rows<'a>(
+    space: &impl Space,
+    members: &[u32],
+    distances: &[f64],
+    headline: impl Fn(u32) -> &'a str,
+) -> Vec<u32> {
+    let nearest = least(members.iter().map(|&row| (distances[row as usize], row)).collect(), CANDIDATES);
+    let mut seen = hashbrown::HashSet::new();
+    let rows = crate::kmeans::distinct(space, nearest.into_iter().map(|(_, row)| row));
+    rows.filter(|&row| headline(row).is_empty() || seen.insert(headline(row))).take(EXAMPLES).collect()
+}

@@ -1,0 +1,61 @@
+//! Every way in which a job can fail.
+
+use std::path::PathBuf;
+
+use crate::corpus::ReadError;
+use crate::kmeans::KMeansError;
+use crate::memory::OutOfMemory;
+use crate::model::ModelError;
+use crate::points::PointsError;
+use crate::progress::Cancelled;
+use crate::settings::SettingsError;
+use crate::vocabulary::VocabularyError;
+
+/// Each message names the cause and, where there is one, the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Vocabulary(#[from] VocabularyError),
+    #[error(transparent)]
+    Points(#[from] PointsError),
+    #[error(transparent)]
+    KMeans(#[from] KMeansError),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("there are 0 documents to cluster; k of 1 or more needs at least that many")]
+    NoDocuments,
+    #[error(
+        "all {documents} documents have the same terms, so IDF gives every term a weight of 0 and k = {k} has \
+         nothing to go by; add documents that differ, or set idf to sklearn"
+    )]
+    NoWeight { documents: usize, k: usize },
+    #[error("{what} has {given} entries, but there are {documents} documents; give one for each")]
+    Length { what: &'static str, given: usize, documents: usize },
+    #[error("the start has {clusters} clusters, but k is {k}; raise k, or leave it out")]
+    StartTooWide { clusters: usize, k: usize },
+    #[error("the matrix holds {value} in row {row}; counts must be from 0 to 1e15")]
+    NotACount { value: f32, row: usize },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: std::io::Error },
+}
+
+impl Error {
+    /// Whether the request itself is wrong, rather than the data or the machine.
+    pub fn is_usage(&self) -> bool {
+        match self {
+            Self::Settings(_) => true,
+            Self::Read(error) => error.is_usage(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A cluster's summed rows, from which its centroid and its SSE follow.
+
+use rayon::prelude::*;
+
+use super::params::Metric;
+use super::space::{NONE, Space};
+
+/// Sparse values by rising column.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Vector {
+    pub columns: Vec<u32>,
+    pub values: Vec<f64>,
+}
+
+impl Vector {
+    pub fn entries(&self) -> impl Iterator<Item = (u32, f64)> + '_ {
+        self.columns.iter().copied().zip(self.values.iter().copied())
+    }
+
+    fn push(&mut self, column: u32, value: f64) {
+        self.columns.push(column);
+        self.values.push(value);
+    }
+}
+
+impl FromIterator<(u32, f64)> for Vector {
+    fn from_iter<I: IntoIterator<Item = (u32, f64)>>(entries: I) -> Self {
+        let (columns, values) = entries.into_iter().unzip();
+        Self { columns, values }
+    }
+}
+
+/// Σ f(value) in eight fixed lanes, so that it vectorises and still has one order.
+#[inline]
+pub(crate) fn sum_by<T: Copy>(values: &[T], f: impl Fn(T) -> f64) -> f64 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut lanes = [0.0; 8];
+    for chunk in chunks {
+        for (lane, &value) in lanes.iter_mut().zip(chunk) {
+            *lane += f(value);
+        }
+    }
+    lanes.iter().sum::<f64>() + rest.iter().map(|&value| f(value)).sum::<f64>()
+}
+
+impl Metric {
+    /// What turns a sum S of `size` rows, with ‖S‖² = `square`, into their centroid.
+    pub(crate) fn scale(self, square: f64, size: usize) -> f64 {
+        match self {
+            _ if size == 0 => 0.0,
+            Self::Euclidean => 1.0 / size as f64,
+            Self::Cosine if square > 0.0 => 1.0 / square.sqrt(),
+            Self::Cosine => 0.0,
+        }
+    }
+
+    /// Σ‖x‖² − SSE. With c = sS, Σ‖x − c‖² = Σ‖x‖² − 2s‖S‖² + n·s²‖S‖².
+    pub(crate) fn explained(self, square: f64, size: usize) -> f64 {
+        let scale = self.scale(square, size);
+        scale * square * (2.0 - size as f64 * scale)
+    }
+}
+
+/// The centroid is `scale × sum`. Keeping the sum lets a move touch only the mover's columns.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Center {
+    pub sum: Vector,
+    pub size: usize,
+    pub square: f64,
+    pub scale: f64,
+}
+
+/// What adding to a center did.
+#[derive(Default)]
+pub(crate) struct Change {
+    /// The new sums of the columns that changed.
+    pub touched: Vector,
+    /// How far the centroid moved, squared.
+    pub movement: f64,
+}
+
+impl Center {
+    pub fn new(sum: Vector, size: usize, metric: Metric) -> Self {
+        let square = sum_by(&sum.values, |value| value * value);
+        Self { scale: metric.scale(square, size), sum, size, square }
+    }
+
+    pub fn of_row(space: &impl Space, row: usize, metric: Metric) -> Self {
+        Self::new(space.entries(row).collect(), 1, metric)
+    }
+
+    pub fn centroid(&self) -> impl Iterator<Item = (u32, f64)> + '_ {
+        self.sum.entries().map(|(column, sum)| (column, sum * self.scale))
+    }
+
+    pub fn add(&mut self, delta: Vector, size: usize, metric: Metric) -> Change {
+        let old = std::mem::take(self);
+        let (sum, touched, before) = merge(&old.sum, delta);
+        *self = Self::new(sum, size, metric);
+
+        // Columns outside the delta moved only through the scale.
+        let untouched = (old.square - sum_by(&before, |value| value * value)).max(0.0);
+        let shifts = touched.values.iter().zip(&before);
+        let shifted: f64 = shifts.map(|(new, was)| (new * self.scale - was * old.scale).powi(2)).sum();
+        Change { touched, movement: shifted + untouched * (self.scale - old.scale).powi(2) }
+    }
+}
+
+/// `sum + delta`, then the new and the old values at the delta's columns.
+fn merge(sum: &Vector, mut delta: Vector) -> (Vector, Vector, Vec<f64>) {
+    let mut before = vec![0.0; delta.columns.len()];
+    if sum.columns.is_empty() {
+        return (delta.clone(), delta, before);
+    }
+    let most = sum.columns.len() + delta.columns.len();
+    let mut merged = Vector { columns: Vec::with_capacity(most), values: Vec::with_capacity(most) };
+    let mut at = 0;
+    for ((&column, value), was) in delta.columns.iter().zip(&mut delta.values).zip(&mut before) {
+        while sum.columns.get(at).is_some_and(|&kept| kept < column) {
+            merged.push(sum.columns[at], sum.values[at]);
+            at += 1;
+        }
+        if sum.columns.get(at) == Some(&column) {
+            *was = sum.values[at];
+            at += 1;
+        }
+        *value += *was;
+        if *value != 0.0 {
+            merged.push(column, *value);
+        }
+    }
+    merged.columns.extend_from_slice(&sum.columns[at..]);
+    merged.values.extend_from_slice(&sum.values[at..]);
+    (merged, delta, before)
+}
+
+/// A dense scratch row that adds sparse ones and hands back what is not zero.
+pub(crate) struct Adder {
+    groups: Vec<[f64; 8]>,
+    touched: Vec<u8>,
+}
+
+impl Adder {
+    pub fn new(width: usize) -> Self {
+        let groups = width.div_ceil(8);
+        Self { groups: vec![[0.0; 8]; groups], touched: vec![0; groups] }
+    }
+
+    #[inline]
+    pub fn add(&mut self, entries: impl Iterator<Item = (u32, f64)>, factor: f64) {
+        let (sums, touched) = (self.groups.as_flattened_mut(), &mut self.touched[..]);
+        entries.for_each(|(column, value)| {
+            sums[column as usize] += factor * value;
+            touched[column as usize / 8] = 1;
+        });
+    }
+
+    pub fn drain(&mut self) -> Vector {
+        let groups: Vec<usize> = memchr::memchr_iter(1, &self.touched).collect();
+        let mut columns = vec![0; groups.len() * 8];
+        let mut values = vec![0.0; groups.len() * 8];
+        let mut kept = 0;
+        for group in groups {
+            self.touched[group] = 0;
+            for (lane, value) in std::mem::take(&mut self.groups[group]).into_iter().enumerate() {
+                (columns[kept], values[kept]) = ((group * 8 + lane) as u32, value);
+                kept += usize::from(value != 0.0);
+            }
+        }
+        columns.truncate(kept);
+        values.truncate(kept);
+        Vector { columns, values }
+    }
+}
+
+/// The rows of each cluster, in order. Rows labelled [`NONE`] are in none.
+pub(crate) fn members(labels: &[u32], k: usize) -> Vec<Vec<u32>> {
+    let mut members = vec![Vec::new(); k];
+    for (row, &label) in labels.iter().enumerate().filter(|&(_, &label)| label != NONE) {
+        members[label as usize].push(row as u32);
+    }
+    members
+}
+
+pub(crate) fn centers_of(space: &impl Space, labels: &[u32], k: usize, metric: Metric) -> Vec<Center> {
+    let center = |adder: &mut Adder, rows: Vec<u32>| {
+        for &row in &rows {
+            adder.add(space.entries(row as usize), 1.0);
+        }
+        let mut sum = adder.drain();
+        sum.columns.shrink_to_fit();
+        sum.values.shrink_to_fit();
+        Center::new(sum, rows.len(), metric)
+    };
+    members(labels, k).into_par_iter().map_init(|| Adder::new(space.width()), center).collect()
+}

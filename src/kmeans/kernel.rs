@@ -1,0 +1,114 @@
+//! The term-major kernel. Lanes run across clusters, and nothing is fused, so neither the vector
+//! width nor the CPU can change a sum.
+
+use fearless_simd::{f32x8, prelude::*};
+
+/// The most clusters whose sums stay in registers together.
+pub(crate) const MOST_LANES: usize = 64;
+
+/// The narrowest kernel that holds `clusters`, or the widest.
+pub(crate) fn lanes_for(clusters: usize) -> usize {
+    [8, 16, 24, 32, 48].into_iter().find(|&lanes| clusters <= lanes).unwrap_or(MOST_LANES)
+}
+
+/// Compiles `$body` for each instruction set and runs the best one that this CPU has.
+/// The functions that it calls must be `#[inline(always)]`.
+macro_rules! vectorized {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+    };
+}
+pub(crate) use vectorized;
+
+/// Calls `$function::<LANES>` vectorized, for a value of [`lanes_for`].
+macro_rules! with_lanes {
+    ($lanes:expr, $function:ident $arguments:tt) => {
+        match $lanes {
+            8 => $crate::kmeans::kernel::vectorized!(_ => $function::<8> $arguments),
+            16 => $crate::kmeans::kernel::vectorized!(_ => $function::<16> $arguments),
+            24 => $crate::kmeans::kernel::vectorized!(_ => $function::<24> $arguments),
+            32 => $crate::kmeans::kernel::vectorized!(_ => $function::<32> $arguments),
+            48 => $crate::kmeans::kernel::vectorized!(_ => $function::<48> $arguments),
+            _ => $crate::kmeans::kernel::vectorized!(_ => $function::<64> $arguments),
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+/// Zeroed cells that start on a cache line, so that no row straddles one more than it must.
+pub(crate) struct Table {
+    cells: Vec<f32>,
+    first: usize,
+    len: usize,
+}
+
+impl Table {
+    pub fn zeros(len: usize) -> Self {
+        let cells = vec![0.0; len + 16];
+        Self { first: cells.as_ptr().align_offset(64).min(16), cells, len }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[f32] {
+        &self.cells[self.first..][..self.len]
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [f32] {
+        &mut self.cells[self.first..][..self.len]
+    }
+}
+
+/// Σ weight × `cell(table[term][lane], weight, term, lane)` in every lane, up to the first term
+/// that the table lacks.
+#[inline(always)]
+pub(crate) fn weighted_sums<const LANES: usize>(
+    table: &[[f32; LANES]],
+    terms: &[u32],
+    weights: &[f32],
+    cell: impl Fn(&[f32; LANES], usize, f32) -> [f32; LANES],
+) -> [f32; LANES] {
+    let mut sums = [0.0; LANES];
+    for (&term, &weight) in terms.iter().zip(weights) {
+        let Some(row) = table.get(term as usize) else { break };
+        let cells = cell(row, term as usize, weight);
+        for lane in 0..LANES {
+            sums[lane] += weight * cells[lane];
+        }
+    }
+    sums
+}
+
+/// A sparse row's dot product with every lane of the table.
+#[inline(always)]
+pub(crate) fn dots<const LANES: usize>(table: &[[f32; LANES]], terms: &[u32], weights: &[f32]) -> [f32; LANES] {
+    weighted_sums(
+        table,
+        terms,
+        weights,
+        #[inline(always)]
+        |row, _, _| *row,
+    )
+}
+
+/// The first place of the least value, that value, and the next least. The length is a multiple of 8.
+#[inline(always)]
+pub(crate) fn two_least<S: Simd>(simd: S, values: &[f32]) -> (usize, f32, f32) {
+    let (chunks, _) = values.as_chunks::<8>();
+    let mut least = f32x8::splat(simd, f32::INFINITY);
+    let mut next = least;
+    for chunk in chunks {
+        let chunk = f32x8::load_array_ref(simd, chunk);
+        next = next.min(least.max(chunk));
+        least = least.min(chunk);
+    }
+    let lowest = least.reduce_min();
+    let mut place = 0;
+    for (first, chunk) in chunks.iter().enumerate().rev() {
+        let equal = f32x8::load_array_ref(simd, chunk).simd_eq(lowest).to_bitmask();
+        place = if equal == 0 { place } else { first * 8 + equal.trailing_zeros() as usize };
+    }
+    let lanes = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+    let others = lanes.simd_eq((place % 8) as f32).select(next, least);
+    (place, lowest, others.reduce_min())
+}

@@ -1,0 +1,121 @@
+//! One run of k-means: assign and update until a stopping rule holds.
+
+use rayon::prelude::*;
+
+use super::bounds::{Bounds, Drift, Move, reassign};
+use super::center::{Adder, Center, Change, centers_of};
+use super::params::{Metric, Params, StopReason};
+use super::space::{NONE, Space, distinct};
+use super::stopping::Referee;
+use crate::progress::{Cancelled, Progress};
+
+/// Rows that differ only by rounding could trade an empty cluster for ever.
+const MOST_REFILLS_AFTER_STOPPING: usize = 20;
+
+/// A finished run. Every row is at its nearest centroid, and no cluster is empty.
+pub(crate) struct Run {
+    pub labels: Vec<u32>,
+    pub centers: Vec<Center>,
+    /// Each row's squared distance to its centroid.
+    pub distances: Vec<f64>,
+    pub wcss: f64,
+    pub iterations: usize,
+    pub stop_reason: StopReason,
+}
+
+/// The first centroids are those of `labels`, in which rows may be [`NONE`].
+pub(crate) fn lloyd<S: Space>(
+    space: &S,
+    mut labels: Vec<u32>,
+    params: &Params,
+    progress: &Progress,
+) -> Result<Run, Cancelled> {
+    let mut centers = centers_of(space, &labels, params.k, params.metric);
+    let mut index = space.index_all(&centers);
+    let mut referee = Referee::new(params.stopping, params.metric, space.len(), space.total_square(), &centers);
+    let mut bounds = vec![Bounds::UNKNOWN; space.len()];
+    let mut drift = Drift::new(space, &centers, &vec![None; params.k]);
+    let mut verdict = (params.stopping.max_iter == 0).then_some(StopReason::MaxIter);
+    let (mut iterations, mut late_refills) = (0, 0);
+
+    let stop_reason = loop {
+        let mut moves = reassign(space, &index, &drift, (&mut labels, &mut bounds), progress)?;
+        let refilled = refill(space, &index, &centers, &mut labels, &mut moves);
+        refilled.iter().for_each(|&row| bounds[row as usize] = Bounds::UNKNOWN);
+        match verdict {
+            // One assignment follows the verdict, so that each row ends at its nearest centroid.
+            Some(reason) if refilled.is_empty() || late_refills == MOST_REFILLS_AFTER_STOPPING => break reason,
+            Some(_) => late_refills += 1,
+            None => iterations += 1,
+        }
+        if moves.is_empty() {
+            break StopReason::Stable;
+        }
+        let changes = apply(space, &mut centers, &moves, params.metric);
+        space.refresh(&mut index, &centers, &changes);
+        let movements: Vec<_> = changes.into_iter().map(|change| Some(change?.movement)).collect();
+        drift = Drift::new(space, &centers, &movements);
+        verdict = verdict.or_else(|| referee.judge(iterations, &centers, movements.iter().flatten().sum()));
+        progress.advance(1)?;
+    };
+    let distances = space.own_distances(&index, &labels);
+    Ok(Run { wcss: distances.iter().sum(), labels, centers, distances, iterations, stop_reason })
+}
+
+/// Gives each empty cluster the farthest row that another can spare. Returns those rows.
+fn refill<S: Space>(
+    space: &S,
+    index: &S::Index,
+    centers: &[Center],
+    labels: &mut [u32],
+    moves: &mut Vec<Move>,
+) -> Vec<u32> {
+    let mut sizes: Vec<usize> = centers.iter().map(|center| center.size).collect();
+    for step in moves.iter() {
+        sizes[step.to as usize] += 1;
+        if step.from != NONE {
+            sizes[step.from as usize] -= 1;
+        }
+    }
+    let empty: Vec<usize> = (0..sizes.len()).filter(|&cluster| sizes[cluster] == 0).collect();
+    if empty.is_empty() {
+        return Vec::new();
+    }
+    let distances = space.own_distances(index, labels);
+    let mut rows: Vec<u32> = (0..labels.len() as u32).collect();
+    rows.par_sort_by(|&a, &b| distances[b as usize].total_cmp(&distances[a as usize]));
+    let mut farthest = distinct(space, rows.into_iter());
+    let mut taken = Vec::new();
+    for cluster in empty {
+        let Some(row) = farthest.find(|&row| sizes[labels[row as usize] as usize] > 1) else { break };
+        let from = std::mem::replace(&mut labels[row as usize], cluster as u32);
+        sizes[from as usize] -= 1;
+        moves.push(Move { row, from, to: cluster as u32 });
+        taken.push(row);
+    }
+    taken
+}
+
+/// Updates the sums for the rows that moved, each cluster by itself and in the order of the moves.
+fn apply(space: &impl Space, centers: &mut [Center], moves: &[Move], metric: Metric) -> Vec<Option<Change>> {
+    let mut traffic: Vec<Vec<(u32, i8)>> = vec![Vec::new(); centers.len()];
+    for step in moves {
+        traffic[step.to as usize].push((step.row, 1));
+        if step.from != NONE {
+            traffic[step.from as usize].push((step.row, -1));
+        }
+    }
+    let update = |adder: &mut Option<Adder>, (center, traffic): (&mut Center, Vec<(u32, i8)>)| {
+        if traffic.is_empty() {
+            return None;
+        }
+        let adder = adder.get_or_insert_with(|| Adder::new(space.width()));
+        let mut size = center.size;
+        for (row, sign) in traffic {
+            adder.add(space.entries(row as usize), f64::from(sign));
+            size = size.saturating_add_signed(sign.into());
+        }
+        Some(center.add(adder.drain(), size, metric))
+    };
+    centers.par_iter_mut().zip(traffic).map_init(|| None, update).collect()
+}

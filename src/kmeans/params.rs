@@ -1,0 +1,119 @@
+//! What a fit can be asked to do, and why it may refuse.
+
+use serde::{Deserialize, Serialize};
+
+use crate::choice::choice;
+use crate::progress::Cancelled;
+
+/// Merging keeps a k × k table.
+pub(crate) const MOST_CLUSTERS_TO_MERGE: usize = 5_000;
+
+choice! {
+    /// How a centroid is made from its members.
+    pub enum Metric {
+        /// Centroids of unit length
+        Cosine,
+        /// Plain means
+        Euclidean,
+    }
+}
+
+choice! {
+    /// Where the first centroids come from.
+    pub enum Init {
+        /// What several short runs agree on (text only)
+        Voted,
+        /// Rows drawn far from each other, the best of a few at each step
+        #[serde(rename = "kmeans++")]
+        #[cfg_attr(feature = "cli", value(name = "kmeans++"))]
+        KMeansPlusPlus,
+        /// Distinct random rows
+        Sample,
+        /// Uniform within each column's bounds
+        Range,
+    }
+}
+
+choice! {
+    /// How the k clusters are reached.
+    pub enum Algorithm {
+        /// All at once
+        Kmeans,
+        /// By splitting one cluster in two at a time
+        Bisecting,
+    }
+}
+
+choice! {
+    /// Which cluster bisecting splits next.
+    pub enum Split {
+        /// The one whose split lowers the total SSE most
+        BestGain,
+        /// The one with the largest SSE
+        LargestSse,
+    }
+}
+
+choice! {
+    /// Which two clusters are merged next.
+    pub enum MergeBy {
+        /// The pair that raises the total SSE least
+        Sse,
+        /// The pair with the nearest centroids
+        Nearest,
+    }
+}
+
+/// Why the iterations ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopReason {
+    /// No row changed its cluster.
+    Stable,
+    /// WCSS fell by less than its tolerance.
+    Wcss,
+    /// The centroids moved by less than their tolerance.
+    Movement,
+    /// The iteration limit was reached.
+    MaxIter,
+}
+
+/// The stopping rules. A tolerance of 0 is off.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopping {
+    pub max_iter: usize,
+    pub wcss_tol: f64,
+    pub move_tol: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Params {
+    pub k: usize,
+    pub metric: Metric,
+    pub init: Init,
+    pub restarts: usize,
+    pub algorithm: Algorithm,
+    pub split: Split,
+    pub merge_to: Option<usize>,
+    pub merge_by: MergeBy,
+    pub stopping: Stopping,
+    pub seed: u64,
+}
+
+/// A fit that cannot be made from these rows.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum KMeansError {
+    #[error(
+        "k is {k}, but only {distinct} distinct {noun} exist among the {rows} that can be clustered; \
+         choose a k of {distinct} or less"
+    )]
+    TooFewRows { k: usize, distinct: usize, rows: usize, noun: &'static str },
+    #[error(
+        "cannot merge from {k} clusters to {to}; merge_to must be from 1 to k, and k at most {MOST_CLUSTERS_TO_MERGE}"
+    )]
+    Merge { k: usize, to: usize },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

@@ -1,0 +1,126 @@
+//! What k-means needs from its rows, whether they are sparse or dense.
+
+use std::hash::{BuildHasher, Hasher};
+
+use rayon::prelude::*;
+
+use super::center::{Center, Change};
+use super::kernel::{two_least, vectorized};
+use super::sparse::SparseRows;
+
+/// The label of a row that is in no cluster yet.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Rows per task. It is fixed, so sums over tasks have one order on any number of threads.
+pub(crate) const CHUNK: usize = 256;
+
+pub(crate) trait Space: Sync + Send + Sized {
+    /// Centroids laid out for [`Space::distances`].
+    type Index: Sync + Send;
+    /// What messages call the rows.
+    const NOUN: &'static str;
+
+    fn len(&self) -> usize;
+    fn width(&self) -> usize;
+    fn entries(&self, row: usize) -> impl Iterator<Item = (u32, f64)>;
+    /// ‖row‖².
+    fn square(&self, row: usize) -> f64;
+    /// A copy of some rows. Distances stay the same; column numbers may not.
+    fn subset(&self, rows: &[u32]) -> Self;
+    /// A copy with every row at unit length. None may be zero.
+    fn directions(&self) -> Self;
+    /// The rows as term counts, which the voted start needs.
+    fn as_text(&self) -> Option<&SparseRows>;
+
+    fn index(&self, centers: &[&Center]) -> Self::Index;
+
+    /// Brings the index of all the centers up to date with what happened to each.
+    fn refresh(&self, index: &mut Self::Index, centers: &[Center], _changes: &[Option<Change>]) {
+        *index = self.index_all(centers);
+    }
+
+    /// Squared distances from each of `rows` to each indexed centroid: one line of `out` per row,
+    /// padded with infinity to the length returned, which is a multiple of 8.
+    fn distances(&self, index: &Self::Index, rows: &[u32], out: &mut Vec<f32>) -> usize;
+
+    /// One squared distance, in double precision.
+    fn exact_distance(&self, index: &Self::Index, row: usize, center: usize) -> f64;
+
+    /// How far rounding can have moved a squared distance from [`Space::distances`].
+    fn rounding(&self, row: usize, distance: f32) -> f32;
+
+    fn index_all(&self, centers: &[Center]) -> Self::Index {
+        self.index(&centers.iter().collect::<Vec<_>>())
+    }
+
+    fn total_square(&self) -> f64 {
+        (0..self.len()).map(|row| self.square(row)).sum()
+    }
+
+    /// Equal for equal rows. The value itself must reach no result.
+    fn fingerprint(&self, row: usize) -> u64 {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        for (column, value) in self.entries(row).filter(|&(_, value)| value != 0.0) {
+            hasher.write_u32(column);
+            hasher.write_u64(value.to_bits());
+        }
+        hasher.finish()
+    }
+
+    /// Maps every row and its line of [`Space::distances`], in parallel.
+    fn map_distances<T: Send>(&self, index: &Self::Index, map: impl Fn(usize, &[f32]) -> T + Sync) -> Vec<T> {
+        let rows: Vec<u32> = (0..self.len() as u32).collect();
+        let chunk = |out: &mut Vec<f32>, rows: &[u32]| {
+            let line = self.distances(index, rows, out);
+            let lines = rows.iter().zip(out.chunks_exact(line));
+            lines.map(|(&row, distances)| map(row as usize, distances)).collect::<Vec<T>>()
+        };
+        rows.par_chunks(CHUNK).map_init(Vec::new, chunk).flatten_iter().collect()
+    }
+
+    /// The two nearest centroids of each of `rows`; the first wins a tie.
+    fn nearest(&self, index: &Self::Index, rows: &[u32], scratch: &mut Vec<f32>) -> Vec<Nearest> {
+        let line = self.distances(index, rows, scratch);
+        let mut nearest = Vec::with_capacity(rows.len());
+        vectorized!(simd => for distances in scratch.chunks_exact(line).take(rows.len()) {
+            let (center, distance, runner_up) = two_least(simd, distances);
+            nearest.push(Nearest { center: center as u32, distance, runner_up });
+        });
+        nearest
+    }
+
+    /// The nearest centroid of every row.
+    fn assign(&self, index: &Self::Index) -> Vec<u32> {
+        let rows: Vec<u32> = (0..self.len() as u32).collect();
+        let chunks = rows.par_chunks(CHUNK).map_init(Vec::new, |scratch, rows| self.nearest(index, rows, scratch));
+        chunks.flatten_iter().map(|nearest| nearest.center).collect()
+    }
+
+    /// Each row's squared distance to its own centroid.
+    fn own_distances(&self, index: &Self::Index, labels: &[u32]) -> Vec<f64> {
+        let rows = labels.par_iter().enumerate().with_min_len(CHUNK);
+        rows.map(|(row, &label)| self.exact_distance(index, row, label as usize)).collect()
+    }
+}
+
+/// A row's nearest centroid, with the squared distances to it and to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Nearest {
+    pub center: u32,
+    pub distance: f32,
+    pub runner_up: f32,
+}
+
+/// The places of the least and the next least of a row's distances; the first wins a tie.
+pub(crate) fn two_nearest(distances: &[f32]) -> (usize, Option<usize>) {
+    let nearest_but =
+        |barred| (0..distances.len()).filter(|&at| at != barred).min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+    let nearest = nearest_but(usize::MAX).unwrap_or(0);
+    (nearest, nearest_but(nearest))
+}
+
+/// Those of `rows` that repeat no earlier one.
+pub(crate) fn distinct(space: &impl Space, rows: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+    let mut seen = hashbrown::HashSet::new();
+    rows.filter(move |&row| seen.insert(space.fingerprint(row as usize)))
+}

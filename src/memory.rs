@@ -1,0 +1,50 @@
+//! Refuses a job that cannot fit, before the system kills it.
+
+use std::sync::OnceLock;
+
+/// Smaller needs are not worth asking the system about.
+const ALWAYS_FITS: u64 = 64 << 20;
+
+/// A job that needs more memory than this process can have.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{task} needs an estimated {} MiB of memory, and {} MiB can be had; {remedy}",
+    needed >> 20,
+    limit >> 20
+)]
+pub struct OutOfMemory {
+    task: &'static str,
+    remedy: &'static str,
+    /// The estimate, in bytes.
+    pub needed: u64,
+    /// The least of the machine's memory and the limits set on this process, in bytes.
+    pub limit: u64,
+}
+
+pub(crate) fn ensure(needed: u64, task: &'static str, remedy: &'static str) -> Result<(), OutOfMemory> {
+    static LIMIT: OnceLock<u64> = OnceLock::new();
+    if needed <= ALWAYS_FITS || needed <= *LIMIT.get_or_init(limit) {
+        return Ok(());
+    }
+    Err(OutOfMemory { task, remedy, needed, limit: *LIMIT.get_or_init(limit) })
+}
+
+fn limit() -> u64 {
+    let (machine, container) = sysinfo::System::new().map_or((None, None), |mut system| {
+        system.refresh_memory();
+        let container = system.cgroup_limits().map(|limits| limits.total_memory + limits.free_swap);
+        (Some(system.total_memory() + system.total_swap()), container)
+    });
+    [machine, container, process_limit()].into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+}
+
+#[cfg(unix)]
+fn process_limit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+#[cfg(not(unix))]
+fn process_limit() -> Option<u64> {
+    None
+}

@@ -1,0 +1,125 @@
+//! Assigns new documents to a model's clusters, a batch at a time.
+
+use std::sync::OnceLock;
+
+use super::{Features, Model, ModelError};
+use crate::corpus::{Document, Skipped};
+use crate::counts::Counts;
+use crate::error::Error;
+use crate::input::{self, Input};
+use crate::kmeans::{Space, SparseRows, TermIndex, two_nearest};
+use crate::outcome::{Assignment, Remarks};
+use crate::progress::Progress;
+use crate::tfidf::Weighting;
+use crate::vocabulary::{Counter, CounterState, Vocabulary, select_columns};
+
+/// Where new documents went.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// In input order.
+    pub documents: Vec<Assignment>,
+    /// What was not read, and why.
+    pub skipped: Vec<Skipped>,
+    /// Notes and warnings about the input.
+    pub remarks: Remarks,
+}
+
+/// Built at the first prediction, and kept for the next.
+pub(super) struct Lookups {
+    pub counter: OnceLock<Counter>,
+    pub index: OnceLock<TermIndex>,
+}
+
+impl Model {
+    /// Assigns each document to its nearest cluster. Its result does not depend on the others.
+    pub fn predict<'a>(&self, input: impl Into<Input<'a>>) -> Result<Prediction, Error> {
+        let mut documents = Vec::new();
+        let prediction = self.predict_each(input, &Progress::default(), |batch| {
+            documents.extend(batch);
+            Ok(())
+        })?;
+        Ok(Prediction { documents, ..prediction })
+    }
+
+    /// Like [`Model::predict`], but hands the documents to `sink` in order as they are placed and
+    /// keeps none, so a corpus of any length fits in memory.
+    pub fn predict_each<'a>(
+        &self,
+        input: impl Into<Input<'a>>,
+        progress: &Progress,
+        mut sink: impl FnMut(Vec<Assignment>) -> Result<(), Error> + Send,
+    ) -> Result<Prediction, Error> {
+        let input = input.into();
+        let given = input.kind();
+        match (input, &self.features) {
+            (Input::Corpus(corpus), Features::Corpus { vocabulary, weighting }) => {
+                let counter = self.counter(vocabulary)?;
+                let mut states: Vec<_> = (0..rayon::current_num_threads()).map(|_| CounterState::default()).collect();
+                // A batch is shorter than one task of the stages below, so none of them waits on the pool.
+                let place = |state: &mut CounterState, documents: Vec<Document>| {
+                    let (texts, mut records) = input::texts_and_records(documents);
+                    let (counts, headlines) = counter.count(state, texts);
+                    records.iter_mut().zip(headlines).for_each(|(record, headline)| record.headline = headline);
+                    self.place_counts(counts, weighting, records)
+                };
+                let reading = corpus.scan(progress, &mut states, place, sink)?;
+                let remarks = Remarks { notes: reading.notes, warnings: reading.warnings, timings: Vec::new() };
+                return Ok(Prediction { documents: Vec::new(), skipped: reading.skipped, remarks });
+            }
+            (Input::Matrix { counts, labels }, Features::Matrix { columns, weighting, .. }) => {
+                self.features.check_columns(Some(counts.cols()))?;
+                let records = input::records(counts.rows(), None, labels)?;
+                sink(self.place_counts(select_columns(&input::checked_counts(counts)?, columns), weighting, records))?;
+            }
+            (Input::Points(points), Features::Points(frame)) => {
+                self.features.check_columns(Some(points.width))?;
+                crate::points::check(&points.values, points.width)?;
+                let rows = frame.rows(points.values);
+                let records = input::records(rows.len(), points.ids, points.labels)?;
+                sink(self.place(&rows, &rows.index_all(&self.centers), records))?;
+            }
+            _ => return Err(ModelError::Kind { given, model: self.input_kind() }.into()),
+        }
+        Ok(Prediction::default())
+    }
+
+    // These two are built outside the lock: a thread that waits inside rayon may be handed a task
+    // that asks for the same value.
+    fn counter(&self, vocabulary: &Vocabulary) -> Result<&Counter, Error> {
+        if let Some(counter) = self.lookups.counter.get() {
+            return Ok(counter);
+        }
+        let counter = Counter::new(vocabulary)?;
+        self.term_index();
+        Ok(self.lookups.counter.get_or_init(|| counter))
+    }
+
+    fn term_index(&self) -> &TermIndex {
+        self.lookups.index.get().unwrap_or_else(|| {
+            let index = TermIndex::new(&self.centers.iter().collect::<Vec<_>>(), self.features.width());
+            self.lookups.index.get_or_init(|| index)
+        })
+    }
+
+    fn place_counts(&self, counts: Counts, weighting: &Weighting, records: Vec<Assignment>) -> Vec<Assignment> {
+        let weights = weighting.apply(&counts);
+        self.place(&SparseRows::new(counts, weights), self.term_index(), records)
+    }
+
+    fn place<S: Space>(&self, rows: &S, index: &S::Index, mut records: Vec<Assignment>) -> Vec<Assignment> {
+        let places = rows.map_distances(index, |row, distances| {
+            let (nearest, runner_up) = two_nearest(&distances[..self.k()]);
+            (nearest, runner_up, rows.exact_distance(index, row, nearest))
+        });
+        for (row, (record, (nearest, runner_up, square))) in records.iter_mut().zip(places).enumerate() {
+            record.reason = self.features.reason_for_zero_row().filter(|_| rows.square(row) == 0.0);
+            if record.reason.is_none() {
+                record.cluster = Some(self.numbers[nearest]);
+                record.runner_up = runner_up.map(|center| self.numbers[center]);
+                record.distance = Some(square.sqrt() * self.features.unit());
+            }
+        }
+        records
+    }
+}

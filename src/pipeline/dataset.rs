@@ -1,0 +1,169 @@
+//! An input made ready for k-means, and the way back from its rows to its documents.
+
+use super::Stopwatch;
+use crate::corpus::{Corpus, Document, Points, Skipped};
+use crate::counts::Counts;
+use crate::error::Error;
+use crate::input::{self, Input};
+use crate::kmeans::{DenseRows, Metric, Space, SparseRows};
+use crate::memory;
+use crate::model::Features;
+use crate::outcome::{Assignment, Remarks};
+use crate::points::{self, Frame};
+use crate::progress::Progress;
+use crate::settings::Settings;
+use crate::text::Splitter;
+use crate::tfidf::Weighting;
+use crate::vocabulary::{self, Block, Scanner, VocabularyError};
+
+/// Measured at the peak of a run: bytes for each word of the text, and for each document.
+const BYTES_PER_WORD: u64 = 7;
+const BYTES_PER_DOCUMENT: u64 = 400;
+
+pub(crate) enum Rows {
+    Sparse(SparseRows),
+    Dense(DenseRows),
+}
+
+/// Runs `$body` with `$space` bound to the rows, of whichever type they are.
+macro_rules! with_space {
+    ($rows:expr, $space:ident => $body:expr) => {
+        match $rows {
+            $crate::pipeline::Rows::Sparse($space) => $body,
+            $crate::pipeline::Rows::Dense($space) => $body,
+        }
+    };
+}
+pub(crate) use with_space;
+
+/// The documents, and which of them the rows stand for.
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub documents: Vec<Assignment>,
+    /// For each row, its document.
+    pub sources: Vec<u32>,
+    /// Each copy, and the document that it repeats.
+    pub copies: Vec<(u32, u32)>,
+    pub skipped: Vec<Skipped>,
+    pub remarks: Remarks,
+}
+
+pub(super) struct Dataset {
+    pub rows: Rows,
+    pub features: Features,
+    pub ledger: Ledger,
+    /// The documents that the frequencies were counted in.
+    pub counted: usize,
+}
+
+impl Dataset {
+    /// Every document that is no copy has a row.
+    pub fn read(input: Input, settings: &Settings, progress: &Progress, watch: &mut Stopwatch) -> Result<Self, Error> {
+        let dataset = match input {
+            Input::Corpus(corpus) => Self::of_corpus(corpus, settings, progress, watch),
+            Input::Matrix { counts, labels } => Self::of_matrix(counts, labels, settings),
+            Input::Points(points) => Self::of_points(points, settings),
+        };
+        watch.lap("weights");
+        dataset
+    }
+
+    fn new(rows: Rows, features: Features, mut ledger: Ledger) -> Self {
+        let originals = (0..).zip(&ledger.documents).filter(|(_, document)| document.duplicate_of.is_none());
+        ledger.sources = originals.map(|(number, _)| number).collect();
+        Self { rows, features, counted: ledger.sources.len(), ledger }
+    }
+
+    fn of_corpus(
+        corpus: Corpus,
+        settings: &Settings,
+        progress: &Progress,
+        watch: &mut Stopwatch,
+    ) -> Result<Self, Error> {
+        let ensure =
+            |bytes| memory::ensure(bytes, "this corpus", "cluster a sample, save the model and predict the rest");
+        // A byte of a table comes to about a byte of memory. Half leaves room for unused columns.
+        ensure(corpus.known_bytes().unwrap_or(0) / 2)?;
+        let splitter = Splitter::new(&settings.user_dict).map_err(VocabularyError::from)?;
+        let mut scanners: Vec<Scanner> = (0..rayon::current_num_threads()).map(Scanner::new).collect();
+        let (mut blocks, mut documents, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let scan = |scanner: &mut Scanner, documents: Vec<Document>| {
+            let (texts, records) = input::texts_and_records(documents);
+            (scanner.scan(&splitter, texts), records)
+        };
+        let reading = corpus.scan(progress, &mut scanners, scan, |(block, records): (Block, Vec<Assignment>)| {
+            bytes += block.words.len() as u64 * BYTES_PER_WORD + records.len() as u64 * BYTES_PER_DOCUMENT;
+            blocks.push(block);
+            documents.extend(records);
+            ensure(bytes).map_err(Error::from)
+        })?;
+        watch.lap("read");
+        if documents.is_empty() {
+            return Err(Error::NoDocuments);
+        }
+
+        progress.begin("counting", None);
+        let counted = vocabulary::count(scanners, blocks, &settings.vocabulary())?;
+        documents.iter_mut().zip(counted.headlines).for_each(|(document, headline)| document.headline = headline);
+        let copies: Vec<_> =
+            (0..).zip(counted.originals).filter_map(|(copy, original)| Some((copy, original?))).collect();
+        for &(copy, original) in &copies {
+            documents[copy as usize].duplicate_of = Some(documents[original as usize].id.clone());
+        }
+        watch.lap("vocabulary");
+        progress.advance(0)?;
+
+        let (rows, weighting) = weigh(counted.counts, &counted.frequencies, settings);
+        let remarks = Remarks { notes: reading.notes, warnings: reading.warnings, timings: Vec::new() };
+        let ledger = Ledger { documents, sources: Vec::new(), copies, skipped: reading.skipped, remarks };
+        Ok(Self::new(rows, Features::Corpus { vocabulary: Box::new(counted.vocabulary), weighting }, ledger))
+    }
+
+    fn of_matrix(counts: Counts, labels: Option<Vec<Option<String>>>, settings: &Settings) -> Result<Self, Error> {
+        let (len, width) = counts.shape();
+        if len == 0 {
+            return Err(Error::NoDocuments);
+        }
+        memory::ensure(counts.nnz() as u64 * 20 + width as u64 * 8, "this matrix", "cluster fewer rows or columns")?;
+        let documents = input::records(len, None, labels)?;
+        let counts = input::checked_counts(counts)?;
+        let frequencies = vocabulary::column_frequencies(&counts);
+        let columns = settings.filter().select(&frequencies, len, |column| column)?;
+        let frequencies: Vec<u32> = columns.iter().map(|&column| frequencies[column as usize]).collect();
+        let (rows, weighting) = weigh(vocabulary::select_columns(&counts, &columns), &frequencies, settings);
+        Ok(Self::new(rows, Features::Matrix { width, columns, weighting }, Ledger { documents, ..Ledger::default() }))
+    }
+
+    fn of_points(points: Points, settings: &Settings) -> Result<Self, Error> {
+        if points.values.is_empty() {
+            return Err(Error::NoDocuments);
+        }
+        points::check(&points.values, points.width)?;
+        let frame = Frame::around(&points.values, points.width, settings.metric == Some(Metric::Cosine));
+        let rows = frame.rows(points.values);
+        let documents = input::records(rows.len(), points.ids, points.labels)?;
+        Ok(Self::new(Rows::Dense(rows), Features::Points(frame), Ledger { documents, ..Ledger::default() }))
+    }
+
+    /// Takes out the rows that give k-means nothing to go by, and notes why.
+    pub fn without_unusable_rows(mut self) -> Self {
+        let Some(reason) = self.features.reason_for_zero_row() else { return self };
+        let usable = |row: usize| with_space!(&self.rows, space => space.square(row) > 0.0);
+        let (kept, dropped): (Vec<u32>, Vec<u32>) = (0..self.counted as u32).partition(|&row| usable(row as usize));
+        let Ledger { documents, sources, .. } = &mut self.ledger;
+        dropped.iter().for_each(|&row| documents[sources[row as usize] as usize].reason = Some(reason));
+        *sources = kept.iter().map(|&row| sources[row as usize]).collect();
+        self.rows = match self.rows {
+            Rows::Sparse(rows) => Rows::Sparse(rows.without_zero_rows()),
+            Rows::Dense(rows) => Rows::Dense(rows.subset(&kept)),
+        };
+        self
+    }
+}
+
+fn weigh(counts: Counts, frequencies: &[u32], settings: &Settings) -> (Rows, Weighting) {
+    let weighting =
+        Weighting { tf: settings.tf, norm: settings.norm, idf: settings.idf.weights(frequencies, counts.rows()) };
+    let weights = weighting.apply(&counts);
+    (Rows::Sparse(SparseRows::new(counts, weights)), weighting)
+}

@@ -1,0 +1,81 @@
+//! Brings rows of numbers to where floating point serves them best, and back.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::kmeans::DenseRows;
+
+/// Past this, a sum of squares overflows.
+const LARGEST: f64 = 1e140;
+
+/// Distances are compared in single precision, so spreads outside this range are rescaled.
+const PLAIN_SPREADS: std::ops::Range<f64> = 1e-9..1e9;
+
+/// Rows that cannot be clustered.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PointsError {
+    #[error("row {row} holds {value:e}; values must be finite and within ±{LARGEST:e}")]
+    Value { row: usize, value: f64 },
+    #[error("{values} values do not make rows of {width}")]
+    Shape { values: usize, width: usize },
+}
+
+/// A point is stored as (point − origin) ÷ unit or, for cosine, as its direction.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub origin: Vec<f64>,
+    pub unit: f64,
+    pub directions: bool,
+}
+
+pub(crate) fn check(values: &[f64], width: usize) -> Result<(), PointsError> {
+    if width == 0 || !values.len().is_multiple_of(width) {
+        return Err(PointsError::Shape { values: values.len(), width });
+    }
+    match values.par_iter().with_min_len(1 << 16).position_first(|value| !(-LARGEST..=LARGEST).contains(value)) {
+        Some(at) => Err(PointsError::Value { row: at / width + 1, value: values[at] }),
+        None => Ok(()),
+    }
+}
+
+impl Frame {
+    pub fn around(values: &[f64], width: usize, directions: bool) -> Self {
+        if directions {
+            return Self { origin: vec![0.0; width], unit: 1.0, directions };
+        }
+        let mut bounds = vec![(f64::INFINITY, f64::NEG_INFINITY); width];
+        for row in values.chunks_exact(width) {
+            bounds
+                .iter_mut()
+                .zip(row)
+                .for_each(|((low, high), value)| (*low, *high) = (value.min(*low), value.max(*high)));
+        }
+        // Columns near zero stay as they are, so that simple numbers give simple centroids.
+        let origin =
+            bounds.iter().map(|&(low, high)| if low.abs() > 16.0 * (high - low) { low } else { 0.0 }).collect();
+        let spread = bounds.iter().fold(0.0, |most, (low, high)| (high - low).max(most));
+        let plain = spread == 0.0 || PLAIN_SPREADS.contains(&spread);
+        Self { origin, unit: if plain { 1.0 } else { spread }, directions }
+    }
+
+    pub fn rows(&self, mut values: Vec<f64>) -> DenseRows {
+        let width = self.origin.len();
+        if self.directions || self.unit != 1.0 || self.origin.iter().any(|&origin| origin != 0.0) {
+            values.par_chunks_mut(width).with_min_len(1024).for_each(|row| {
+                let length =
+                    || row.iter().fold(0.0, |length, &value| libm::hypot(length, value)).max(f64::MIN_POSITIVE);
+                let unit = if self.directions { length() } else { self.unit };
+                row.iter_mut().zip(&self.origin).for_each(|(value, origin)| *value = (*value - origin) / unit);
+            });
+        }
+        DenseRows::new(values, width)
+    }
+
+    pub fn point(&self, stored: impl Iterator<Item = (u32, f64)>) -> Vec<f64> {
+        let mut point = self.origin.clone();
+        stored.for_each(|(column, value)| point[column as usize] += value * self.unit);
+        point
+    }
+}
