@@ -25,22 +25,11 @@ pub(super) struct Articles {
 
 impl Articles {
     /// The file's document, or none with the reason entered in `tally`.
-    pub fn load(
-        &self,
-        Entry { id, path }: Entry,
-        buffer: &mut Vec<u8>,
-        tally: &mut Tally,
-    ) -> Option<Document> {
+    pub fn load(&self, Entry { id, path }: Entry, buffer: &mut Vec<u8>, tally: &mut Tally) -> Option<Document> {
         match self.read(&path, buffer) {
-            Ok((text, damaged)) => tally.admit(
-                Document {
-                    label: self.labels.label(&id),
-                    id,
-                    text,
-                },
-                damaged,
-                self.encoding,
-            ),
+            Ok((text, damaged)) => {
+                tally.admit(Document { label: self.labels.label(&id), id, text }, damaged, self.encoding)
+            }
             Err(problem) => {
                 tally.skip(id, problem);
                 None
@@ -77,10 +66,7 @@ fn read_whole(reader: impl Read, buffer: &mut Vec<u8>) -> Result<(), Problem> {
     // Reading through `take` also spares the two system calls with which `File` would ask for its size.
     reader.take(MAX_DOCUMENT as u64 + 1).read_to_end(buffer)?;
     if buffer.len() > MAX_DOCUMENT {
-        Err(Problem::TooLarge {
-            what: "one article",
-            limit: MAX_DOCUMENT,
-        })
+        Err(Problem::TooLarge { what: "one article", limit: MAX_DOCUMENT })
     } else {
         Ok(())
     }
@@ -96,7 +82,6 @@ fn is_binary(start: &[u8]) -> bool {
 /// A page or a model from an earlier run.
 pub(super) fn is_own_output(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(PROBE)];
-    let is_page = start.starts_with(b"<!")
-        && memmem::find(start, b"name=\"generator\" content=\"newsclust").is_some();
+    let is_page = start.starts_with(b"<!") && memmem::find(start, b"name=\"generator\" content=\"newsclust").is_some();
     is_page || start.get(4..10) == Some(b"\0\0\0\0{\"")
 }

@@ -25,11 +25,7 @@ pub(super) enum Batch {
 
 impl Batch {
     /// Passes the documents to `deliver`, in several parts if they are large. `buffer` is scratch space.
-    pub fn load(
-        self,
-        buffer: &mut Vec<u8>,
-        mut deliver: impl FnMut(Vec<Document>),
-    ) -> Result<Tally, ReadError> {
+    pub fn load(self, buffer: &mut Vec<u8>, mut deliver: impl FnMut(Vec<Document>)) -> Result<Tally, ReadError> {
         let (mut tally, mut documents, mut outcome) = (Tally::default(), Vec::new(), Ok(()));
         match self {
             Self::Documents(given) => (tally.kept, documents) = (given.len(), given),
@@ -69,10 +65,7 @@ pub(super) struct Tally {
 
 impl From<Reading> for Tally {
     fn from(reading: Reading) -> Self {
-        Self {
-            reading,
-            ..Self::default()
-        }
+        Self { reading, ..Self::default() }
     }
 }
 
@@ -82,19 +75,11 @@ impl Tally {
     }
 
     pub fn skip(&mut self, id: String, reason: impl ToString) {
-        self.reading.skipped.push(Skipped {
-            id,
-            reason: reason.to_string(),
-        });
+        self.reading.skipped.push(Skipped { id, reason: reason.to_string() });
     }
 
     /// Counts a document, and returns it unless it is mostly bad bytes.
-    pub fn admit(
-        &mut self,
-        document: Document,
-        damaged: bool,
-        encoding: &'static Encoding,
-    ) -> Option<Document> {
+    pub fn admit(&mut self, document: Document, damaged: bool, encoding: &'static Encoding) -> Option<Document> {
         if damaged {
             self.encoding = encoding.name();
             let visible = document.text.chars().filter(|&c| c > ' ').count();
@@ -120,10 +105,9 @@ impl Tally {
         self.damaged_ids.truncate(NAMED);
         self.reading.skipped.extend(next.reading.skipped);
         // A folder of many tables would repeat itself.
-        for (all, new) in [
-            (&mut self.reading.notes, next.reading.notes),
-            (&mut self.reading.warnings, next.reading.warnings),
-        ] {
+        for (all, new) in
+            [(&mut self.reading.notes, next.reading.notes), (&mut self.reading.warnings, next.reading.warnings)]
+        {
             for sentence in new {
                 if all.len() < NAMED && !all.contains(&sentence) {
                     all.push(sentence);
@@ -134,42 +118,25 @@ impl Tally {
 
     /// Closes the account of the corpus at `path`, whose skipped items are sorted if they are all files.
     pub fn finish(mut self, (path, sort): (&Path, bool)) -> Result<Reading, ReadError> {
-        let (bad, total, encoding) = (
-            self.damaged + self.garbled,
-            self.kept + self.garbled,
-            self.encoding,
-        );
+        let (bad, total, encoding) = (self.damaged + self.garbled, self.kept + self.garbled, self.encoding);
         // One stray byte in a lone article is no sign of a wrong encoding.
         if bad * 2 > total && (bad > 1 || self.garbled > 0) {
-            return Err(Problem::MostlyMisencoded {
-                damaged: bad,
-                total,
-                encoding,
-            }
-            .of(path));
+            return Err(Problem::MostlyMisencoded { damaged: bad, total, encoding }.of(path));
         }
         if self.damaged > 0 {
             let more = self.damaged - self.damaged_ids.len();
-            let more = if more > 0 {
-                format!(" and {more} more")
-            } else {
-                String::new()
-            };
-            let ids: Vec<_> = self
-                .damaged_ids
-                .iter()
-                .map(|id| format!("{id:?}"))
-                .collect();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            let ids: Vec<_> = self.damaged_ids.iter().map(|id| format!("{id:?}")).collect();
             let ids = ids.join(", ");
-            self.reading.warnings.push(format!(
-                "bytes that are not {encoding} were ignored in {ids}{more}; see --encoding"
-            ));
+            self.reading
+                .warnings
+                .push(format!("bytes that are not {encoding} were ignored in {ids}{more}; see --encoding"));
         }
         if self.garbled > 0 {
             let count = self.garbled;
-            self.reading.warnings.push(format!(
-                "skipped {count} of {total} documents as not {encoding} text; see --encoding"
-            ));
+            self.reading
+                .warnings
+                .push(format!("skipped {count} of {total} documents as not {encoding} text; see --encoding"));
         }
         if sort {
             self.reading.skipped.sort_by(|a, b| a.id.cmp(&b.id));

@@ -14,10 +14,7 @@ const ID: &str = "id docid documentid articleid newsid uuid guid 编号 序号 �
 
 /// A column name without its letter case, spaces and punctuation.
 pub(super) fn fold(name: &str) -> String {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub(super) fn is_label_name(name: &str) -> bool {
@@ -27,19 +24,9 @@ pub(super) fn is_label_name(name: &str) -> bool {
 /// Whether a cell is a usual column name, or one that the options give.
 pub(super) fn is_column_name(cell: &str, options: &ReadOptions) -> bool {
     let name = [fold(cell)];
-    let given = [
-        &options.text_column,
-        &options.label_column,
-        &options.id_column,
-    ]
-    .into_iter()
-    .flatten();
-    let mut given = given
-        .flat_map(|names| names.split(','))
-        .filter(|name| position(name).is_none());
-    [TEXT, TITLE, LABEL, ID]
-        .iter()
-        .any(|names| usual(names, &name).is_some())
+    let given = [&options.text_column, &options.label_column, &options.id_column].into_iter().flatten();
+    let mut given = given.flat_map(|names| names.split(',')).filter(|name| position(name).is_none());
+    [TEXT, TITLE, LABEL, ID].iter().any(|names| usual(names, &name).is_some())
         || (!name[0].is_empty() && given.any(|given| fold(given) == name[0]))
 }
 
@@ -52,10 +39,7 @@ pub(super) fn numbered(width: usize) -> Vec<String> {
 pub(super) fn clean_label(cell: &str) -> Option<String> {
     let label = cell.trim();
     // A column of whole numbers turns into 1.0, 2.0 when it passes through a data frame.
-    let label = label
-        .strip_suffix(".0")
-        .filter(|whole| whole.parse::<i64>().is_ok())
-        .unwrap_or(label);
+    let label = label.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(label);
     (!label.is_empty()).then(|| label.to_owned())
 }
 
@@ -75,42 +59,22 @@ impl Columns {
         let mut find = |flag, name: &str| {
             let found = named(name, names, &folded);
             if found.is_none() && missing.is_none() {
-                missing = Some(Problem::NoSuchColumn {
-                    flag,
-                    name: name.to_owned(),
-                    columns: names.to_vec(),
-                });
+                missing = Some(Problem::NoSuchColumn { flag, name: name.to_owned(), columns: names.to_vec() });
             }
             found
         };
         let mut text: Vec<_> = match &options.text_column {
             Some(whole) if names.contains(whole) => Vec::from_iter(find("--text-column", whole)),
-            Some(parts) => parts
-                .split(',')
-                .filter_map(|name| find("--text-column", name))
-                .collect(),
+            Some(parts) => parts.split(',').filter_map(|name| find("--text-column", name)).collect(),
             None => Vec::new(),
         };
-        let mut label = options
-            .label_column
-            .as_ref()
-            .and_then(|name| find("--label-column", name));
-        let mut id = options
-            .id_column
-            .as_ref()
-            .and_then(|name| find("--id-column", name));
+        let mut label = options.label_column.as_ref().and_then(|name| find("--label-column", name));
+        let mut id = options.id_column.as_ref().and_then(|name| find("--id-column", name));
 
         // A column that was given one role is not guessed into another.
-        text.iter()
-            .chain(&label)
-            .chain(&id)
-            .for_each(|&column| folded[column].clear());
+        text.iter().chain(&label).chain(&id).for_each(|&column| folded[column].clear());
         if options.text_column.is_none() {
-            text.extend(
-                [TITLE, TEXT]
-                    .iter()
-                    .filter_map(|names| usual(names, &folded)),
-            );
+            text.extend([TITLE, TEXT].iter().filter_map(|names| usual(names, &folded)));
         }
         if options.label_column.is_none() && options.labels_from == LabelSource::Auto {
             label = usual(LABEL, &folded);
@@ -123,34 +87,17 @@ impl Columns {
 
     /// A sentence for the report, such as `Text from "title", "body"; labels from "topic".`
     pub fn describe(&self, names: &[String]) -> String {
-        let roles = [
-            ("Text", &self.text[..]),
-            ("labels", self.label.as_slice()),
-            ("ids", self.id.as_slice()),
-        ];
-        let parts =
-            roles
-                .iter()
-                .filter(|(_, columns)| !columns.is_empty())
-                .map(|(role, columns)| {
-                    let names: Vec<_> = columns
-                        .iter()
-                        .map(|&column| names[column].clone())
-                        .collect();
-                    format!(
-                        "{role} from column{} {}",
-                        if names.len() > 1 { "s" } else { "" },
-                        list(&names)
-                    )
-                });
+        let roles = [("Text", &self.text[..]), ("labels", self.label.as_slice()), ("ids", self.id.as_slice())];
+        let parts = roles.iter().filter(|(_, columns)| !columns.is_empty()).map(|(role, columns)| {
+            let names: Vec<_> = columns.iter().map(|&column| names[column].clone()).collect();
+            format!("{role} from column{} {}", if names.len() > 1 { "s" } else { "" }, list(&names))
+        });
         parts.collect::<Vec<_>>().join("; ") + "."
     }
 }
 
 fn usual(names: &str, folded: &[String]) -> Option<usize> {
-    names
-        .split(' ')
-        .find_map(|name| folded.iter().position(|column| column == name))
+    names.split(' ').find_map(|name| folded.iter().position(|column| column == name))
 }
 
 fn position(name: &str) -> Option<usize> {
@@ -161,9 +108,5 @@ fn named(name: &str, names: &[String], folded: &[String]) -> Option<usize> {
     let loose = fold(name);
     (position(name).filter(|&column| column < names.len()))
         .or_else(|| names.iter().position(|column| column == name.trim()))
-        .or_else(|| {
-            folded
-                .iter()
-                .position(|column| *column == loose && !loose.is_empty())
-        })
+        .or_else(|| folded.iter().position(|column| *column == loose && !loose.is_empty()))
 }

@@ -23,11 +23,7 @@ pub(super) struct Cell<'a> {
 impl<'a> Cell<'a> {
     pub fn text(&self) -> Cow<'a, str> {
         let text = encoding_rs::UTF_8.decode_without_bom_handling(self.raw).0;
-        if self.quoted && memchr(b'"', self.raw).is_some() {
-            text.replace("\"\"", "\"").into()
-        } else {
-            text
-        }
+        if self.quoted && memchr(b'"', self.raw).is_some() { text.replace("\"\"", "\"").into() } else { text }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -52,11 +48,7 @@ impl SampleRow {
 pub(super) fn usual_width(rows: &[SampleRow]) -> (usize, usize) {
     let mut widths: Vec<_> = rows.iter().map(|row| row.cells.len()).collect();
     widths.sort_unstable();
-    widths
-        .chunk_by(usize::eq)
-        .map(|run| (run[0], run.len()))
-        .max_by_key(|&(_, count)| count)
-        .unwrap_or_default()
+    widths.chunk_by(usize::eq).map(|run| (run[0], run.len())).max_by_key(|&(_, count)| count).unwrap_or_default()
 }
 
 impl Separator {
@@ -80,17 +72,9 @@ impl Separator {
             return Ok(Frame::Partial);
         };
         let row = &bytes[..length];
-        let blank = row
-            .iter()
-            .all(|&byte| byte == self.0 || byte == b'"' || byte.is_ascii_whitespace());
-        let fence = row
-            .strip_prefix(b"```")
-            .is_some_and(|rest| rest.trim_ascii().iter().all(u8::is_ascii_alphabetic));
-        Ok(if blank || fence {
-            Frame::Gap(length)
-        } else {
-            Frame::Record(length)
-        })
+        let blank = row.iter().all(|&byte| byte == self.0 || byte == b'"' || byte.is_ascii_whitespace());
+        let fence = row.strip_prefix(b"```").is_some_and(|rest| rest.trim_ascii().iter().all(u8::is_ascii_alphabetic));
+        Ok(if blank || fence { Frame::Gap(length) } else { Frame::Record(length) })
     }
 
     /// Replaces `cells` with those of one row.
@@ -105,18 +89,9 @@ impl Separator {
         while rows.len() < count && offset < head.len() {
             match self.frame(&head[offset..], at_end) {
                 Ok(Frame::Gap(length)) => offset += length,
-                Ok(Frame::Record(length))
-                    if self.cells(&head[offset..][..length], &mut cells).is_ok() =>
-                {
-                    let cells = cells
-                        .iter()
-                        .map(|cell| cell.text().trim().to_owned())
-                        .collect();
-                    rows.push(SampleRow {
-                        offset,
-                        end: offset + length,
-                        cells,
-                    });
+                Ok(Frame::Record(length)) if self.cells(&head[offset..][..length], &mut cells).is_ok() => {
+                    let cells = cells.iter().map(|cell| cell.text().trim().to_owned()).collect();
+                    rows.push(SampleRow { offset, end: offset + length, cells });
                     offset += length;
                 }
                 _ => break,
@@ -138,9 +113,7 @@ impl Separator {
             let mut quoted = None;
             if let Some(inner) = rest.strip_prefix(b"\"") {
                 match closing_quote(inner) {
-                    Some(end) if self.ends_cell(&inner[end + 1..]) => {
-                        quoted = Some((&inner[..end], &inner[end + 1..]))
-                    }
+                    Some(end) if self.ends_cell(&inner[end + 1..]) => quoted = Some((&inner[..end], &inner[end + 1..])),
                     None if !at_end => return Ok(None),
                     // A cell may simply begin with a quotation, and TSV is often written with no quoting at all.
                     Some(end) if memchr::memchr2(b'\n', b'\r', &inner[..end]).is_none() => {}
@@ -149,10 +122,7 @@ impl Separator {
                 }
             }
             let (raw, after) = quoted.unwrap_or_else(|| rest.split_at(self.cell_length(rest)));
-            visit(Cell {
-                raw,
-                quoted: quoted.is_some(),
-            });
+            visit(Cell { raw, quoted: quoted.is_some() });
             rest = self.skip_padding(after);
             match rest.first() {
                 None => return Ok(at_end.then_some(bytes.len())),
@@ -166,9 +136,7 @@ impl Separator {
 
     fn cell_length(self, bytes: &[u8]) -> usize {
         let end = match self {
-            Self::SPACES => bytes
-                .iter()
-                .position(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')),
+            Self::SPACES => bytes.iter().position(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')),
             _ => memchr3(self.0, b'\n', b'\r', bytes),
         };
         end.unwrap_or(bytes.len())
@@ -177,16 +145,11 @@ impl Separator {
     fn ends_cell(self, after: &[u8]) -> bool {
         let rest = self.skip_padding(after);
         let spaced = self == Self::SPACES && rest.len() < after.len();
-        spaced
-            || rest
-                .first()
-                .is_none_or(|&byte| byte == self.0 || byte == b'\n' || byte == b'\r')
+        spaced || rest.first().is_none_or(|&byte| byte == self.0 || byte == b'\n' || byte == b'\r')
     }
 
     fn skip_padding(self, bytes: &[u8]) -> &[u8] {
-        let padding = bytes
-            .iter()
-            .take_while(|&&byte| byte == b' ' || (byte == b'\t' && self == Self::SPACES));
+        let padding = bytes.iter().take_while(|&&byte| byte == b' ' || (byte == b'\t' && self == Self::SPACES));
         &bytes[padding.count()..]
     }
 }

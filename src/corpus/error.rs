@@ -25,9 +25,7 @@ pub(super) const MAX_SPARE_COLUMNS: u64 = 5_000_000;
 #[non_exhaustive]
 pub enum ReadError {
     /// The encoding's label is not one that WHATWG defines.
-    #[error(
-        "unknown encoding {0:?}; give --encoding a label such as utf-8, gbk, big5, shift_jis or windows-1252"
-    )]
+    #[error("unknown encoding {0:?}; give --encoding a label such as utf-8, gbk, big5, shift_jis or windows-1252")]
     UnknownEncoding(String),
     /// An option has no meaning for this input.
     #[error("{flag} does not apply to {input}")]
@@ -71,9 +69,7 @@ pub enum Problem {
     OwnOutput,
     #[error("a spreadsheet workbook; save the sheet as CSV (UTF-8) and pass that file")]
     Workbook,
-    #[error(
-        "a Parquet file; convert it to CSV, for example with pandas.read_parquet(FILE).to_csv(OUT)"
-    )]
+    #[error("a Parquet file; convert it to CSV, for example with pandas.read_parquet(FILE).to_csv(OUT)")]
     Parquet,
     #[error("an archive; unpack it and pass the folder")]
     Archive,
@@ -83,16 +79,10 @@ pub enum Problem {
         "{damaged} of {total} documents are not {encoding} text; \
          give their encoding with --encoding, such as gbk or windows-1252"
     )]
-    MostlyMisencoded {
-        damaged: usize,
-        total: usize,
-        encoding: &'static str,
-    },
+    MostlyMisencoded { damaged: usize, total: usize, encoding: &'static str },
     #[error("larger than the limit of {} MiB for {what}; split it", limit >> 20)]
     TooLarge { what: &'static str, limit: usize },
-    #[error(
-        "expands to over {MAX_EXPANSION} times its size, the limit for gzip; if that is right, unpack it first"
-    )]
+    #[error("expands to over {MAX_EXPANSION} times its size, the limit for gzip; if that is right, unpack it first")]
     Expansion,
     #[error("more than the limit of {MAX_COLUMNS} columns; check the file's line ends")]
     TooWide,
@@ -102,7 +92,7 @@ pub enum Problem {
     Json(String),
     #[error("the JSON array is not closed; the file may be cut short")]
     UnclosedArray,
-    #[error("a quoted cell is not closed; write a quote inside a cell as two quotes")]
+    #[error("a quoted cell is not closed within the limit of {} MiB; write a quote inside a cell as two quotes", MAX_DOCUMENT >> 20)]
     UnclosedQuote,
     #[error(
         "{found} cells where {expected} are expected; give each row the same columns and quote cells that hold the separator"
@@ -113,34 +103,22 @@ pub enum Problem {
     #[error("no text field among {}; name one with --text-column, or lift nested records out, as jq -c '.articles[]' does", list(.0))]
     NoTextField(Vec<String>),
     #[error("{flag} {name:?} is not among the columns {}", list(columns))]
-    NoSuchColumn {
-        flag: &'static str,
-        name: String,
-        columns: Vec<String>,
-    },
+    NoSuchColumn { flag: &'static str, name: String, columns: Vec<String> },
     #[error("the first row looks like an article, not a header; add --no-header")]
     HeaderIsData,
-    #[error(
-        "the row 0, 1, … may be column names or a point; delete it, or add --no-header to keep it"
-    )]
+    #[error("the row 0, 1, … may be column names or a point; delete it, or add --no-header to keep it")]
     NumberedHeader,
     #[error("no rows of numbers; separate the numbers with tabs, commas, semicolons or spaces")]
     NoNumbers,
     #[error(
         "{value:?} in column {column} is not a finite number; write it like {example}, with no thousands separator, or delete the row"
     )]
-    Number {
-        value: String,
-        column: usize,
-        example: &'static str,
-    },
+    Number { value: String, column: usize, example: &'static str },
     #[error("{labels} labels for {rows} rows; give one label per line")]
     LabelCount { labels: usize, rows: usize },
     #[error("{0:?} is not a cluster number; give one whole number per line, or -1 for none")]
     ClusterNumber(String),
-    #[error(
-        "expected a Matrix Market header such as \"%%MatrixMarket matrix coordinate real general\", found {0:?}"
-    )]
+    #[error("expected a Matrix Market header such as \"%%MatrixMarket matrix coordinate real general\", found {0:?}")]
     MatrixBanner(String),
     #[error("expected the matrix's numbers of rows, columns and entries, found {0:?}")]
     MatrixSize(String),
@@ -148,42 +126,24 @@ pub enum Problem {
         "the header claims {rows} rows, {columns} columns and {entries} entries; the limits are {MAX_ENTRIES} entries, \
          and {MAX_SPARE_ROWS} more rows and {MAX_SPARE_COLUMNS} more columns than entries"
     )]
-    MatrixTooLarge {
-        rows: u64,
-        columns: u64,
-        entries: u64,
-    },
+    MatrixTooLarge { rows: u64, columns: u64, entries: u64 },
     #[error(
         "expected a row from 1 to {rows}, a column from 1 to {columns} and a finite count that is not negative, found {entry:?}"
     )]
-    MatrixEntry {
-        entry: String,
-        rows: u32,
-        columns: u32,
-    },
+    MatrixEntry { entry: String, rows: u32, columns: u32 },
     #[error("the header claims {claimed} entries but the file holds {}{found}; write it again", if found > claimed { "at least " } else { "" })]
     MatrixCount { claimed: u64, found: u64 },
-    #[error(
-        "the repeated entries of row {row}, column {column} add up to more than a 32-bit float holds"
-    )]
+    #[error("the repeated entries of row {row}, column {column} add up to more than a 32-bit float holds")]
     MatrixOverflow { row: u32, column: u32 },
 }
 
 impl Problem {
     pub(super) fn of(self, path: &Path) -> ReadError {
-        ReadError::Input {
-            path: path.to_owned(),
-            line: None,
-            problem: self,
-        }
+        ReadError::Input { path: path.to_owned(), line: None, problem: self }
     }
 
     pub(super) fn at(self, path: &Path, line: u64) -> ReadError {
-        ReadError::Input {
-            path: path.to_owned(),
-            line: Some(line),
-            problem: self,
-        }
+        ReadError::Input { path: path.to_owned(), line: Some(line), problem: self }
     }
 }
 
@@ -199,20 +159,12 @@ pub(super) fn excerpt(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);
     let mut chars = text.trim().chars();
     let start: String = chars.by_ref().take(50).collect();
-    if chars.next().is_some() {
-        start + "…"
-    } else {
-        start
-    }
+    if chars.next().is_some() { start + "…" } else { start }
 }
 
 /// Names for a message: quoted, so that control characters are escaped, and cut short.
 pub(super) fn list(names: &[String]) -> String {
     const SHOWN: usize = 30;
-    let shown: Vec<_> = names
-        .iter()
-        .take(SHOWN)
-        .map(|name| format!("{:?}", excerpt(name.as_bytes())))
-        .collect();
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("{:?}", excerpt(name.as_bytes()))).collect();
     shown.join(", ") + if names.len() > SHOWN { ", …" } else { "" }
 }

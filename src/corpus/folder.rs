@@ -30,9 +30,7 @@ pub(super) enum Kind {
 impl Kind {
     /// Goes by the file's extension, looking past `.gz`.
     pub fn of(name: &str) -> Self {
-        let mut parts = name
-            .rsplit('.')
-            .skip_while(|part| part.eq_ignore_ascii_case("gz"));
+        let mut parts = name.rsplit('.').skip_while(|part| part.eq_ignore_ascii_case("gz"));
         let (Some(extension), Some(_)) = (parts.next(), parts.next()) else {
             return Self::Article;
         };
@@ -40,14 +38,10 @@ impl Kind {
             "txt" => Self::Article,
             "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Unusable(Problem::Workbook),
             "parquet" => Self::Unusable(Problem::Parquet),
-            "zip" | "tar" | "tgz" | "7z" | "rar" | "bz2" | "xz" | "zst" => {
-                Self::Unusable(Problem::Archive)
-            }
-            "png" | "jpg" | "jpeg" | "gif" | "webp" | "svg" | "ico" | "bmp" | "mp3" | "mp4"
-            | "pdf" | "doc" | "docx" | "woff" | "woff2" | "ttf" | "css" | "js" | "py" | "ipynb"
-            | "sh" | "toml" | "ini" | "db" | "mtx" | "safetensors" => {
-                Self::Unusable(Problem::NotText)
-            }
+            "zip" | "tar" | "tgz" | "7z" | "rar" | "bz2" | "xz" | "zst" => Self::Unusable(Problem::Archive),
+            "png" | "jpg" | "jpeg" | "gif" | "webp" | "svg" | "ico" | "bmp" | "mp3" | "mp4" | "pdf" | "doc"
+            | "docx" | "woff" | "woff2" | "ttf" | "css" | "js" | "py" | "ipynb" | "sh" | "toml" | "ini" | "db"
+            | "mtx" | "safetensors" => Self::Unusable(Problem::NotText),
             extension => Format::of(extension).map_or(Self::Article, Self::Table),
         }
     }
@@ -57,19 +51,12 @@ impl Kind {
 pub(super) fn list(root: &Path) -> Result<Listing, ReadError> {
     let mut listing = Listing::default();
     let mut skip = |id, reason| listing.skipped.push(Skipped { id, reason });
-    let mut walk = WalkDir::new(root)
-        .follow_links(true)
-        .min_depth(1)
-        .into_iter();
+    let mut walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
     while let Some(found) = walk.next() {
         let entry = match found {
             Ok(entry) => entry,
             Err(error) => {
-                let id = error
-                    .path()
-                    .and_then(|path| path.strip_prefix(root).ok())
-                    .map(id_of)
-                    .unwrap_or_default();
+                let id = error.path().and_then(|path| path.strip_prefix(root).ok()).map(id_of).unwrap_or_default();
                 match error.into_io_error().map(Problem::Io) {
                     Some(problem) if id.is_empty() => return Err(problem.of(root)),
                     Some(problem) => skip(id, problem.to_string()),
@@ -89,14 +76,8 @@ pub(super) fn list(root: &Path) -> Result<Listing, ReadError> {
             Some(reason) => skip(id, reason.to_owned()),
             None if is_folder => {}
             None => match Kind::of(name) {
-                Kind::Article => listing.articles.push(Entry {
-                    id,
-                    path: entry.into_path(),
-                }),
-                Kind::Table(_) => listing.tables.push(Entry {
-                    id,
-                    path: entry.into_path(),
-                }),
+                Kind::Article => listing.articles.push(Entry { id, path: entry.into_path() }),
+                Kind::Table(_) => listing.tables.push(Entry { id, path: entry.into_path() }),
                 Kind::Unusable(problem) => skip(id, problem.to_string()),
             },
         }
@@ -137,14 +118,7 @@ pub(super) fn id_of(path: &Path) -> String {
     let mut id = String::with_capacity(path.as_os_str().len());
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         id.push_str(chunk.valid());
-        chunk
-            .invalid()
-            .iter()
-            .for_each(|byte| _ = write!(id, "%{byte:02X}"));
+        chunk.invalid().iter().for_each(|byte| _ = write!(id, "%{byte:02X}"));
     }
-    if cfg!(windows) {
-        id.replace('\\', "/")
-    } else {
-        id
-    }
+    if cfg!(windows) { id.replace('\\', "/") } else { id }
 }

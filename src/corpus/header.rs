@@ -33,30 +33,16 @@ impl Header {
     ) -> Result<Self, ReadError> {
         let path = input.path.clone();
         let samples = samples(input, likely)?;
-        let by_name = if options.no_header {
-            None
-        } else {
-            by_names(&samples, options)
-        };
-        let Some((separator, rows, index)) =
-            by_name.or_else(|| by_shape(&samples, options.no_header))
-        else {
+        let by_name = if options.no_header { None } else { by_names(&samples, options) };
+        let Some((separator, rows, index)) = by_name.or_else(|| by_shape(&samples, options.no_header)) else {
             // Either there are no rows, or reading the first one will say what is wrong with it.
             input.next_record(true, |bytes, at_end| likely.frame(bytes, at_end))?;
             return Err(Problem::Empty.of(&path));
         };
         let row = &rows[index];
-        let (_, skipped) = input.consume(if options.no_header {
-            row.offset
-        } else {
-            row.end
-        });
+        let (_, skipped) = input.consume(if options.no_header { row.offset } else { row.end });
         let damaged = text_of(skipped, encoding).1;
-        let names = if options.no_header {
-            columns::numbered(row.cells.len())
-        } else {
-            row.cells.clone()
-        };
+        let names = if options.no_header { columns::numbered(row.cells.len()) } else { row.cells.clone() };
         let (mut columns, mut problem) = Columns::choose(&names, options);
         if columns.text.is_empty() && options.no_header && names.len() == 1 {
             columns.text.push(0);
@@ -70,17 +56,8 @@ impl Header {
             Some(_) if damaged => Err(Problem::Encoding(encoding.name()).of(&path)),
             Some(problem) => Err(problem.of(&path)),
             None => {
-                let separator = if names.len() == 1 {
-                    Separator::NONE
-                } else {
-                    separator
-                };
-                Ok(Self {
-                    separator,
-                    names,
-                    columns,
-                    rows_above: index,
-                })
+                let separator = if names.len() == 1 { Separator::NONE } else { separator };
+                Ok(Self { separator, names, columns, rows_above: index })
             }
         }
     }
@@ -90,20 +67,13 @@ type Sample = (Separator, Vec<SampleRow>);
 /// A separator, the rows that it gives, and the index of the table's first row among them.
 type Choice<'a> = (Separator, &'a [SampleRow], usize);
 
-/// The first rows as each separator would split them.
+/// The first rows as each separator would split them, and last of all unsplit.
 fn samples(input: &mut Input, likely: Separator) -> Result<Vec<Sample>, ReadError> {
-    let separators = [
-        likely,
-        Separator::TAB,
-        Separator::SEMICOLON,
-        Separator::COMMA,
-        Separator::BAR,
-    ];
+    let separators = [likely, Separator::TAB, Separator::SEMICOLON, Separator::COMMA, Separator::BAR, Separator::NONE];
     let mut wanted = SAMPLE_BYTES;
     loop {
         let (head, at_end) = input.peek(wanted)?;
-        let samples =
-            separators.map(|separator| (separator, separator.sample(head, at_end, SAMPLE_ROWS)));
+        let samples = separators.map(|separator| (separator, separator.sample(head, at_end, SAMPLE_ROWS)));
         if at_end || wanted >= MAX_DOCUMENT || !samples[0].1.is_empty() {
             return Ok(samples.into());
         }
@@ -118,32 +88,17 @@ fn is_prose(cell: &str) -> bool {
 /// The row with the most known column names, above the first row that holds an article.
 fn by_names<'a>(samples: &'a [Sample], options: &ReadOptions) -> Option<Choice<'a>> {
     let candidates = samples.iter().flat_map(|(separator, rows)| {
-        let is_article =
-            |row: &SampleRow| row.filled() > 1 && row.cells.iter().any(|cell| is_prose(cell));
-        let end = rows
-            .iter()
-            .position(is_article)
-            .map_or(rows.len(), |first| first + 1);
-        rows[..end]
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, row)| {
-                let known = row
-                    .cells
-                    .iter()
-                    .filter(|cell| columns::is_column_name(cell, options))
-                    .count();
-                // A data row may hold a word such as "article", so one known name counts only in a row of names.
-                let has_data =
-                    is_article(row) || row.cells.iter().any(|cell| cell.parse::<f64>().is_ok());
-                let needed = if has_data && index > 0 { 2 } else { 1 };
-                (known >= needed)
-                    .then_some(((known, row.cells.len()), (*separator, &rows[..], index)))
-            })
+        let is_article = |row: &SampleRow| row.filled() > 1 && row.cells.iter().any(|cell| is_prose(cell));
+        let end = rows.iter().position(is_article).map_or(rows.len(), |first| first + 1);
+        rows[..end].iter().enumerate().filter_map(move |(index, row)| {
+            let known = row.cells.iter().filter(|cell| columns::is_column_name(cell, options)).count();
+            // A data row may hold a word such as "article", so one known name counts only in a row of names.
+            let has_data = is_article(row) || row.cells.iter().any(|cell| cell.parse::<f64>().is_ok());
+            let needed = if has_data && index > 0 { 2 } else { 1 };
+            (known >= needed).then_some(((known, row.cells.len()), (*separator, &rows[..], index)))
+        })
     });
-    candidates
-        .min_by_key(|&(score, _)| Reverse(score))
-        .map(|(_, choice)| choice)
+    candidates.min_by_key(|&(score, _)| Reverse(score)).map(|(_, choice)| choice)
 }
 
 /// The separator that splits most rows alike, and the first row that is more than a title.
@@ -152,18 +107,13 @@ fn by_shape(samples: &[Sample], no_header: bool) -> Option<Choice<'_>> {
         let (width, count) = usual_width(rows);
         Reverse(if width > 1 { count } else { 0 })
     })?;
-    let (width, _) = usual_width(rows);
-    let is_title = |row: &SampleRow| {
-        width > 1
-            && if no_header {
-                row.cells.len() == 1
-            } else {
-                row.filled() == 1
-            }
-    };
-    let first = rows
-        .iter()
-        .position(|row| !is_title(row))
-        .or((!rows.is_empty()).then_some(0))?;
+    let (width, count) = usual_width(rows);
+    if no_header && count * 2 < rows.len() {
+        // Prose with an article on each line: its commas are not separators.
+        let (none, rows) = samples.last().filter(|(_, rows)| !rows.is_empty())?;
+        return Some((*none, rows, 0));
+    }
+    let is_title = |row: &SampleRow| width > 1 && if no_header { row.cells.len() == 1 } else { row.filled() == 1 };
+    let first = rows.iter().position(|row| !is_title(row)).or((!rows.is_empty()).then_some(0))?;
     Some((*separator, rows, first))
 }

@@ -27,8 +27,7 @@ impl ReadOptions {
         let Some(label) = &self.encoding else {
             return Ok(UTF_8);
         };
-        Encoding::for_label_no_replacement(label.as_bytes())
-            .ok_or_else(|| ReadError::UnknownEncoding(label.clone()))
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| ReadError::UnknownEncoding(label.clone()))
     }
 }
 
@@ -37,11 +36,7 @@ pub(super) fn container(start: &[u8], path: &Path) -> Option<Problem> {
     let zip = start.starts_with(b"PK\x03\x04");
     if start.starts_with(b"PAR1\x15") {
         Some(Problem::Parquet)
-    } else if zip
-        && path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-    {
+    } else if zip && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         Some(Problem::Archive)
     } else {
         (zip || start.starts_with(b"\xd0\xcf\x11\xe0")).then_some(Problem::Workbook)
@@ -70,17 +65,10 @@ pub(super) enum Frame {
 impl Frame {
     /// A line and its ending, which is a gap if only white space.
     pub fn line(bytes: &[u8], at_end: bool) -> Self {
-        let Some(length) = memchr2(b'\n', b'\r', bytes)
-            .map(|end| end + 1)
-            .or(at_end.then_some(bytes.len()))
-        else {
+        let Some(length) = memchr2(b'\n', b'\r', bytes).map(|end| end + 1).or(at_end.then_some(bytes.len())) else {
             return Self::Partial;
         };
-        if bytes[..length].trim_ascii_start().is_empty() {
-            Self::Gap(length)
-        } else {
-            Self::Record(length)
-        }
+        if bytes[..length].trim_ascii_start().is_empty() { Self::Gap(length) } else { Self::Record(length) }
     }
 }
 
@@ -102,14 +90,11 @@ impl Records {
 
     /// Each record with the number of its first line.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u64, &[u8])> {
-        self.spans
-            .iter()
-            .map(|(line, span)| (*line, &self.bytes[span.clone()]))
+        self.spans.iter().map(|(line, span)| (*line, &self.bytes[span.clone()]))
     }
 
     pub fn push(&mut self, line: u64, record: &[u8]) {
-        self.spans
-            .push((line, self.bytes.len()..self.bytes.len() + record.len()));
+        self.spans.push((line, self.bytes.len()..self.bytes.len() + record.len()));
         self.bytes.extend_from_slice(record);
     }
 }
@@ -136,20 +121,13 @@ impl Input {
         encoding: &'static Encoding,
     ) -> Result<Self, ReadError> {
         let mut magic = Vec::new();
-        raw.by_ref()
-            .take(5)
-            .read_to_end(&mut magic)
-            .map_err(|error| Problem::Io(error).of(path))?;
+        raw.by_ref().take(5).read_to_end(&mut magic).map_err(|error| Problem::Io(error).of(path))?;
         if let Some(problem) = container(&magic, path) {
             return Err(problem.of(path));
         }
         let gzip = magic.starts_with(GZIP_MAGIC);
         let raw = Cursor::new(magic).chain(raw);
-        let unpacked: Box<dyn Read + Send> = if gzip {
-            Box::new(Gunzip::new(raw))
-        } else {
-            Box::new(raw)
-        };
+        let unpacked: Box<dyn Read + Send> = if gzip { Box::new(Gunzip::new(raw)) } else { Box::new(raw) };
         let reader = DecodeReaderBytesBuilder::new()
             .encoding((encoding != UTF_8).then_some(encoding))
             .utf8_passthru(encoding == UTF_8)
@@ -157,15 +135,7 @@ impl Input {
             .strip_bom(true)
             .build(unpacked);
         let (path, reader) = (path.to_owned(), Box::new(reader));
-        Ok(Self {
-            path,
-            reader,
-            buffer: Vec::new(),
-            unread: 0..0,
-            ended: false,
-            line: 1,
-            after_return: false,
-        })
+        Ok(Self { path, reader, buffer: Vec::new(), unread: 0..0, ended: false, line: 1, after_return: false })
     }
 
     /// The unread bytes, after reading until there are `wanted` of them, and whether they are the last.
@@ -194,9 +164,7 @@ impl Input {
         let split_ending = u64::from(self.after_return && bytes.starts_with(b"\n"));
         let line = self.line - split_ending;
         self.line = line + count_line_ends(bytes);
-        self.after_return = bytes
-            .last()
-            .map_or(self.after_return, |&last| last == b'\r');
+        self.after_return = bytes.last().map_or(self.after_return, |&last| last == b'\r');
         self.unread.start += length;
         (line, bytes)
     }
@@ -211,18 +179,10 @@ impl Input {
             let bytes = &self.buffer[self.unread.clone()];
             let held = bytes.len();
             // Past the limit the frame is told that the input ends, so it may yet settle for a shorter record.
-            let found = if held == 0 {
-                Ok(Frame::Partial)
-            } else {
-                frame(bytes, self.ended || held > MAX_DOCUMENT)
-            };
+            let found = if held == 0 { Ok(Frame::Partial) } else { frame(bytes, self.ended || held > MAX_DOCUMENT) };
             match found.map_err(|problem| problem.at(&self.path, self.line))? {
                 Frame::Record(length) | Frame::Gap(length) if length > MAX_DOCUMENT => {
-                    return Err(Problem::TooLarge {
-                        what: "one row",
-                        limit: MAX_DOCUMENT,
-                    }
-                    .at(&self.path, self.line));
+                    return Err(Problem::TooLarge { what: "one row", limit: MAX_DOCUMENT }.at(&self.path, self.line));
                 }
                 Frame::Record(length) => return Ok(Some(self.consume(length))),
                 Frame::Gap(length) => _ = self.consume(length),
@@ -241,8 +201,7 @@ impl Input {
         mut frame: impl FnMut(&[u8], bool) -> Result<Frame, Problem>,
     ) -> Result<(), ReadError> {
         while !records.is_full()
-            && let Some((line, record)) =
-                self.next_record(!prompt || records.len() == 0, &mut frame)?
+            && let Some((line, record)) = self.next_record(!prompt || records.len() == 0, &mut frame)?
         {
             records.push(line, record);
         }
@@ -252,9 +211,7 @@ impl Input {
 
 /// Counts LF, CRLF and a lone CR once each.
 pub(super) fn count_line_ends(bytes: &[u8]) -> u64 {
-    let lone_returns = memchr_iter(b'\r', bytes)
-        .filter(|&at| bytes.get(at + 1) != Some(&b'\n'))
-        .count();
+    let lone_returns = memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count();
     (memchr_iter(b'\n', bytes).count() + lone_returns) as u64
 }
 
@@ -267,10 +224,7 @@ pub(super) struct Gunzip<R> {
 
 impl<R: Read> Gunzip<R> {
     pub fn new(packed: R) -> Self {
-        Self {
-            decoder: MultiGzDecoder::new(packed.take(u64::MAX)),
-            unpacked: 0,
-        }
+        Self { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), unpacked: 0 }
     }
 }
 

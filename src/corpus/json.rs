@@ -37,13 +37,8 @@ impl Framer {
                     .map_or(Frame::Partial, Frame::Record));
             }
             _ => {
-                let end = bytes[1..]
-                    .iter()
-                    .position(|byte| b",]\r\n".contains(byte))
-                    .map(|end| end + 1);
-                return Ok(end
-                    .or(at_end.then_some(bytes.len()))
-                    .map_or(Frame::Partial, Frame::Record));
+                let end = bytes[1..].iter().position(|byte| b",]\r\n".contains(byte)).map(|end| end + 1);
+                return Ok(end.or(at_end.then_some(bytes.len())).map_or(Frame::Partial, Frame::Record));
             }
         }
         Ok(Frame::Gap(1))
@@ -89,26 +84,15 @@ impl<'a> Fields<'a> {
         let record = record.trim_ascii();
         let fields = match record.as_bytes() {
             b"null" => Ok(Self(Vec::new())),
-            [b'"', ..] => {
-                serde_json::from_str(record).map(|text| Self(vec![("text".into(), text)]))
-            }
+            [b'"', ..] => serde_json::from_str(record).map(|text| Self(vec![("text".into(), text)])),
             _ => serde_json::from_str(record),
         };
         let fields = fields.map_err(|error| {
             let message = error.to_string();
-            let cause = message
-                .rsplit_once(" at line ")
-                .map_or(&*message, |(cause, _)| cause);
-            (
-                error.line().saturating_sub(1) as u64,
-                Problem::Json(cause.to_owned()),
-            )
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            (error.line().saturating_sub(1) as u64, Problem::Json(cause.to_owned()))
         })?;
-        if fields
-            .0
-            .iter()
-            .any(|(_, value)| value.get().starts_with(['{', '[']))
-        {
+        if fields.0.iter().any(|(_, value)| value.get().starts_with(['{', '['])) {
             value_length(record.as_bytes()).map_err(|problem| (0, problem))?;
         }
         Ok(fields)
@@ -125,24 +109,16 @@ pub(super) fn text<'a>(value: &'a RawValue, joint: &str) -> Cow<'a, str> {
     let parts: Vec<&RawValue> = match raw.as_bytes() {
         b"null" => Vec::new(),
         [b'"', ..] => {
-            return serde_json::from_str(raw)
-                .map(|Text(text)| text)
-                .unwrap_or_default();
+            return serde_json::from_str(raw).map(|Text(text)| text).unwrap_or_default();
         }
         [b'[', ..] => serde_json::from_str(raw).unwrap_or_default(),
-        [b'{', ..] => serde_json::from_str(raw)
-            .into_iter()
-            .flat_map(|Fields(fields)| fields)
-            .map(|field| field.1)
-            .collect(),
+        [b'{', ..] => {
+            serde_json::from_str(raw).into_iter().flat_map(|Fields(fields)| fields).map(|field| field.1).collect()
+        }
         _ => return raw.into(),
     };
     let mut joined = String::new();
-    for part in parts
-        .into_iter()
-        .map(|part| text(part, joint))
-        .filter(|part| !part.is_empty())
-    {
+    for part in parts.into_iter().map(|part| text(part, joint)).filter(|part| !part.is_empty()) {
         joined.extend([if joined.is_empty() { "" } else { joint }, &part]);
     }
     joined.into()
@@ -172,11 +148,7 @@ impl<'de> Deserialize<'de> for Text<'de> {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-                Ok(encoding_rs::UTF_8
-                    .decode_without_bom_handling(bytes)
-                    .0
-                    .into_owned()
-                    .into())
+                Ok(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.into_owned().into())
             }
         }
         deserializer.deserialize_bytes(Lossy).map(Self)
@@ -197,9 +169,7 @@ impl<'de> Deserialize<'de> for Fields<'de> {
                 let mut fields = Vec::new();
                 while let Some((Text(name), value)) = map.next_entry()? {
                     if fields.len() == MAX_COLUMNS {
-                        return Err(serde::de::Error::custom(format_args!(
-                            "more than {MAX_COLUMNS} fields"
-                        )));
+                        return Err(serde::de::Error::custom(format_args!("more than {MAX_COLUMNS} fields")));
                     }
                     fields.push((name, value));
                 }

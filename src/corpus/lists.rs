@@ -13,36 +13,25 @@ use super::{Problem, ReadError, ReadOptions};
 pub fn read_words(path: &Path, options: &ReadOptions) -> Result<Vec<String>, ReadError> {
     let text = read_text(path, options.charset()?, MAX_DOCUMENT)?;
     let lines = entries(&text).filter_map(|line| line.split('|').next());
-    let words =
-        lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;，；、".contains(c)));
-    Ok(distinct(
-        words.map(|word| word.trim_matches(['"', '[', ']'])),
-    ))
+    let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;，；、".contains(c)));
+    Ok(distinct(words.map(|word| word.trim_matches(['"', '[', ']']))))
 }
 
 /// Reads a user dictionary: a word on each line, which jieba's frequency and tag may follow.
 pub fn read_dictionary(path: &Path, options: &ReadOptions) -> Result<Vec<String>, ReadError> {
     let text = read_text(path, options.charset()?, MAX_DOCUMENT)?;
     Ok(distinct(entries(&text).map(|line| {
-        let is_tag =
-            |tag: &str| tag.len() <= 4 && tag.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_tag = |tag: &str| tag.len() <= 4 && tag.bytes().all(|byte| byte.is_ascii_lowercase());
         let is_frequency = |count: &str| count.bytes().all(|byte| byte.is_ascii_digit());
         without_last(without_last(line, is_tag), is_frequency)
     })))
 }
 
 /// Reads one label for each of `rows` rows. A blank line stands for a row with no label.
-pub fn read_labels(
-    path: &Path,
-    options: &ReadOptions,
-    rows: usize,
-) -> Result<Vec<Option<String>>, ReadError> {
+pub fn read_labels(path: &Path, options: &ReadOptions, rows: usize) -> Result<Vec<Option<String>>, ReadError> {
     let text = read_text(path, options.charset()?, MAX_LIST)?;
     let labels = |text| str::lines(text).map(|line| unquote(line.trim()));
-    let below_header = text
-        .split_once('\n')
-        .filter(|(first, _)| is_label_name(first))
-        .map(|(_, rest)| rest);
+    let below_header = text.split_once('\n').filter(|(first, _)| is_label_name(first)).map(|(_, rest)| rest);
     for text in below_header.into_iter().chain([&*text]) {
         // Blank lines are stray if there are just enough labels without them.
         if labels(text).filter(|label| !label.is_empty()).count() == rows {
@@ -52,22 +41,15 @@ pub fn read_labels(
             return Ok(labels(text).take(rows).map(clean_label).collect());
         }
     }
-    Err(Problem::LabelCount {
-        labels: text.trim_end().lines().count(),
-        rows,
-    }
-    .of(path))
+    Err(Problem::LabelCount { labels: text.trim_end().lines().count(), rows }.of(path))
 }
 
 /// Reads one cluster number per line, where -1 or `null` stands for none.
 pub fn read_start(path: &Path) -> Result<Vec<Option<u32>>, ReadError> {
     let text = read_text(path, UTF_8, MAX_LIST)?;
-    let lines = (1..)
-        .zip(text.lines())
-        .map(|(line, value)| (line, unquote(value.trim())));
-    let lines = lines.filter(|&(line, value)| {
-        !(value.is_empty() || line == 1 && value.eq_ignore_ascii_case("cluster"))
-    });
+    let lines = (1..).zip(text.lines()).map(|(line, value)| (line, unquote(value.trim())));
+    let lines =
+        lines.filter(|&(line, value)| !(value.is_empty() || line == 1 && value.eq_ignore_ascii_case("cluster")));
     lines
         // NumPy's savetxt writes whole numbers as 1.000e+00.
         .map(|(line, value)| match value.parse::<f64>() {
@@ -84,11 +66,7 @@ fn read_text(path: &Path, encoding: &'static Encoding, limit: usize) -> Result<S
     let mut input = Input::open(path, encoding)?;
     let (bytes, _) = input.peek(limit + 1)?;
     if bytes.len() > limit {
-        return Err(Problem::TooLarge {
-            what: "this list",
-            limit,
-        }
-        .of(path));
+        return Err(Problem::TooLarge { what: "this list", limit }.of(path));
     }
     match text_of(bytes, encoding) {
         (_, true) => Err(Problem::Encoding(encoding.name()).of(path)),
@@ -98,27 +76,18 @@ fn read_text(path: &Path, encoding: &'static Encoding, limit: usize) -> Result<S
 }
 
 fn entries(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with('#'))
+    text.lines().map(str::trim).filter(|line| !line.starts_with('#'))
 }
 
 fn distinct<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut seen = hashbrown::HashSet::new();
-    words
-        .filter(|word| !word.is_empty() && seen.insert(*word))
-        .map(String::from)
-        .collect()
+    words.filter(|word| !word.is_empty() && seen.insert(*word)).map(String::from).collect()
 }
 
 fn without_last(line: &str, unwanted: impl Fn(&str) -> bool) -> &str {
-    line.rsplit_once(char::is_whitespace)
-        .filter(|(_, last)| unwanted(last))
-        .map_or(line, |(rest, _)| rest.trim_end())
+    line.rsplit_once(char::is_whitespace).filter(|(_, last)| unwanted(last)).map_or(line, |(rest, _)| rest.trim_end())
 }
 
 fn unquote(text: &str) -> &str {
-    text.strip_prefix('"')
-        .and_then(|inner| inner.strip_suffix('"'))
-        .map_or(text, str::trim)
+    text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map_or(text, str::trim)
 }

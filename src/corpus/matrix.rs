@@ -30,13 +30,7 @@ struct Shape {
 pub fn read_matrix(path: &Path) -> Result<CsMatI<f32, u32, usize>, ReadError> {
     let mut input = Input::open(path, UTF_8)?;
     let shape = Shape::read(&mut input)?;
-    let miscount = |found| {
-        Problem::MatrixCount {
-            claimed: shape.entries,
-            found,
-        }
-        .of(path)
-    };
+    let miscount = |found| Problem::MatrixCount { claimed: shape.entries, found }.of(path);
     let whole_lines = |bytes: &[u8], at_end| {
         let length = memrchr2(b'\n', b'\r', bytes).map(|end| end + 1);
         Ok(length.map_or_else(|| Frame::line(bytes, at_end), Frame::Record))
@@ -44,39 +38,23 @@ pub fn read_matrix(path: &Path) -> Result<CsMatI<f32, u32, usize>, ReadError> {
     // Memory follows what the file holds, never what its header claims.
     let (mut entries, mut found) = (Vec::new(), 0);
     let first_row = |column| if shape.symmetric { column } else { 0 };
-    let mut cells = (0..shape.columns)
-        .flat_map(|column| (first_row(column)..shape.rows).map(move |row| (row, column)));
+    let mut cells = (0..shape.columns).flat_map(|column| (first_row(column)..shape.rows).map(move |row| (row, column)));
     ordered::map(
-        || {
-            Ok(input
-                .next_record(true, whole_lines)?
-                .map(|(line, block)| (line, block.to_vec())))
-        },
-        |(line, block)| {
-            shape
-                .parse(&block)
-                .map_err(|(below, problem)| problem.at(path, line + below))
-        },
+        || Ok(input.next_record(true, whole_lines)?.map(|(line, block)| (line, block.to_vec()))),
+        |(line, block)| shape.parse(&block).map_err(|(below, problem)| problem.at(path, line + below)),
         |mut block| {
             found += block.len() as u64;
             if found > shape.entries {
                 return Err(miscount(found));
             }
             if shape.dense {
-                block
-                    .iter_mut()
-                    .zip(&mut cells)
-                    .for_each(|(entry, cell)| (entry.0, entry.1) = cell);
+                block.iter_mut().zip(&mut cells).for_each(|(entry, cell)| (entry.0, entry.1) = cell);
             }
             block.retain(|entry| entry.2 != 0.0);
             entries.extend_from_slice(&block);
             if shape.symmetric {
-                entries.extend(
-                    block
-                        .iter()
-                        .filter(|entry| entry.0 != entry.1)
-                        .map(|entry| (entry.1, entry.0, entry.2)),
-                );
+                entries
+                    .extend(block.iter().filter(|entry| entry.0 != entry.1).map(|entry| (entry.1, entry.0, entry.2)));
             }
             Ok(())
         },
@@ -112,33 +90,17 @@ impl Shape {
         while size.starts_with('%') {
             (line, size) = next_line()?.unwrap_or((line, String::new()));
         }
-        let numbers: Option<Vec<u64>> = size
-            .split_whitespace()
-            .take(4)
-            .map(|number| number.parse().ok())
-            .collect();
+        let numbers: Option<Vec<u64>> = size.split_whitespace().take(4).map(|number| number.parse().ok()).collect();
         let (rows, columns, entries) = match (numbers.as_deref(), dense, symmetric) {
-            (Some(&[rows, columns, entries]), false, _) if !symmetric || rows == columns => {
-                (rows, columns, entries)
-            }
+            (Some(&[rows, columns, entries]), false, _) if !symmetric || rows == columns => (rows, columns, entries),
             (Some(&[rows, columns]), true, false) => (rows, columns, rows.saturating_mul(columns)),
-            (Some(&[rows, columns]), true, true) if rows == columns => (
-                rows,
-                rows,
-                rows.saturating_mul(rows).saturating_add(rows) / 2,
-            ),
+            (Some(&[rows, columns]), true, true) if rows == columns => {
+                (rows, rows, rows.saturating_mul(rows).saturating_add(rows) / 2)
+            }
             _ => return Err(Problem::MatrixSize(excerpt(size.as_bytes())).at(&path, line)),
         };
-        if entries > MAX_ENTRIES
-            || rows > entries + MAX_SPARE_ROWS
-            || columns > entries + MAX_SPARE_COLUMNS
-        {
-            return Err(Problem::MatrixTooLarge {
-                rows,
-                columns,
-                entries,
-            }
-            .at(&path, line));
+        if entries > MAX_ENTRIES || rows > entries + MAX_SPARE_ROWS || columns > entries + MAX_SPARE_COLUMNS {
+            return Err(Problem::MatrixTooLarge { rows, columns, entries }.at(&path, line));
         }
         Ok(Self {
             rows: rows as u32,
@@ -157,11 +119,7 @@ impl Shape {
             let line = block[start..end].trim_ascii();
             if !line.is_empty() && line[0] != b'%' {
                 entries.push(self.entry(line).ok_or_else(|| {
-                    let problem = Problem::MatrixEntry {
-                        entry: excerpt(line),
-                        rows: self.rows,
-                        columns: self.columns,
-                    };
+                    let problem = Problem::MatrixEntry { entry: excerpt(line), rows: self.rows, columns: self.columns };
                     (count_line_ends(&block[..start]), problem)
                 })?);
             }
@@ -171,16 +129,8 @@ impl Shape {
     }
 
     fn entry(&self, mut line: &[u8]) -> Option<Entry> {
-        let mut index = |count: u32| {
-            take_whole(&mut line)?
-                .checked_sub(1)
-                .filter(|&index| index < count)
-        };
-        let (row, column) = if self.dense {
-            (0, 0)
-        } else {
-            (index(self.rows)?, index(self.columns)?)
-        };
+        let mut index = |count: u32| take_whole(&mut line)?.checked_sub(1).filter(|&index| index < count);
+        let (row, column) = if self.dense { (0, 0) } else { (index(self.rows)?, index(self.columns)?) };
         let value = match take_whole(&mut { line }) {
             _ if self.pattern => line.is_empty().then_some(1.0)?,
             Some(count) if line.iter().all(u8::is_ascii_digit) => count as f32,
@@ -196,30 +146,19 @@ impl Shape {
             entries.par_sort_by_key(position);
         }
         let mut starts = vec![0; self.rows as usize + 1];
-        let (mut indices, mut values) = (
-            Vec::with_capacity(entries.len()),
-            Vec::with_capacity(entries.len()),
-        );
+        let (mut indices, mut values) = (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
         for repeats in entries.chunk_by(|a, b| position(a) == position(b)) {
             let (row, column, _) = repeats[0];
             let sum = repeats.iter().map(|entry| f64::from(entry.2)).sum::<f64>() as f32;
             if sum.is_infinite() {
-                return Err(Problem::MatrixOverflow {
-                    row: row + 1,
-                    column: column + 1,
-                });
+                return Err(Problem::MatrixOverflow { row: row + 1, column: column + 1 });
             }
             starts[row as usize + 1] += 1;
             indices.push(column);
             values.push(sum);
         }
         (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-        Ok(CsMatI::new(
-            (self.rows as usize, self.columns as usize),
-            starts,
-            indices,
-            values,
-        ))
+        Ok(CsMatI::new((self.rows as usize, self.columns as usize), starts, indices, values))
     }
 }
 
@@ -227,9 +166,7 @@ impl Shape {
 fn take_whole(line: &mut &[u8]) -> Option<u32> {
     let (mut number, mut digits) = (0_u32, 0);
     for &byte in line.iter().take_while(|byte| !byte.is_ascii_whitespace()) {
-        number = number
-            .checked_mul(10)?
-            .checked_add(char::from(byte).to_digit(10)?)?;
+        number = number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)?;
         digits += 1;
     }
     *line = line[digits..].trim_ascii_start();

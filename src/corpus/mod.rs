@@ -16,6 +16,8 @@ mod ordered;
 mod points;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -108,18 +110,11 @@ impl<'a> Corpus<'a> {
     }
 
     /// Documents that the caller supplies.
-    pub fn from_documents(
-        documents: impl IntoIterator<Item = Document, IntoIter: Send + 'a>,
-    ) -> Self {
+    pub fn from_documents(documents: impl IntoIterator<Item = Document, IntoIter: Send + 'a>) -> Self {
         let documents = documents.into_iter();
         let (least, most) = documents.size_hint();
         let total = most.filter(|&most| most == least);
-        Self {
-            source: Source::Memory(Box::new(documents)),
-            tally: Tally::default(),
-            total,
-            bytes: None,
-        }
+        Self { source: Source::Memory(Box::new(documents)), tally: Tally::default(), total, bytes: None }
     }
 
     /// Unlabelled texts, with the ids "1", "2" and so on.
@@ -146,17 +141,9 @@ impl<'a> Corpus<'a> {
         work: impl Fn(&mut W, Vec<Document>) -> T + Sync,
         mut sink: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<Reading, E> {
-        let Self {
-            mut source,
-            mut tally,
-            total,
-            ..
-        } = self;
+        let Self { mut source, mut tally, total, .. } = self;
         progress.begin("reading", total);
-        let mut workers: Vec<_> = workers
-            .iter_mut()
-            .map(|worker| (worker, Vec::new()))
-            .collect();
+        let mut workers: Vec<_> = workers.iter_mut().map(|worker| (worker, Vec::new())).collect();
         ordered::run(
             &mut workers,
             || source.next_batch(),
@@ -180,6 +167,7 @@ impl<'a> Corpus<'a> {
 /// Whether the file is one that newsclust wrote, which a folder's reader passes over.
 pub fn is_earlier_output(path: &Path) -> bool {
     let mut head = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, 4096), &mut head));
+    let read = std::fs::File::open(path)
+        .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, 4096), &mut head));
     read.is_ok() && article::is_own_output(&head)
 }

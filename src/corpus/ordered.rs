@@ -34,13 +34,7 @@ pub(super) fn run<W: Send, J, T: Send, E: From<ReadError> + Send>(
         job
     });
     let jobs = Mutex::new(jobs.fuse().enumerate());
-    let queue = Mutex::new(Queue {
-        waiting: BTreeMap::new(),
-        due: 0,
-        sink: Some(sink),
-        error: None,
-        stopped: false,
-    });
+    let queue = Mutex::new(Queue { waiting: BTreeMap::new(), due: 0, sink: Some(sink), error: None, stopped: false });
     let room = Condvar::new();
 
     let serve = |worker: &mut W| {
@@ -70,19 +64,13 @@ pub(super) fn run<W: Send, J, T: Send, E: From<ReadError> + Send>(
                 }
                 state.sink = Some(sink);
             }
-            let state = room.wait_while(state, |state| {
-                !state.stopped && state.waiting.len() >= backlog
-            });
+            let state = room.wait_while(state, |state| !state.stopped && state.waiting.len() >= backlog);
             if state.unwrap_or_else(PoisonError::into_inner).stopped {
                 return;
             }
         }
     };
-    rayon::scope(|scope| {
-        workers
-            .iter_mut()
-            .for_each(|worker| scope.spawn(|_| serve(worker)))
-    });
+    rayon::scope(|scope| workers.iter_mut().for_each(|worker| scope.spawn(|_| serve(worker))));
     lock(&queue).error.take().map_or(Ok(()), Err)
 }
 
@@ -92,12 +80,7 @@ pub(super) fn map<J, T: Send>(
     work: impl Fn(J) -> Result<T, ReadError> + Sync,
     sink: impl FnMut(T) -> Result<(), ReadError> + Send,
 ) -> Result<(), ReadError> {
-    run(
-        &mut vec![(); rayon::current_num_threads()],
-        next,
-        |(), job| work(job),
-        sink,
-    )
+    run(&mut vec![(); rayon::current_num_threads()], next, |(), job| work(job), sink)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -32,10 +32,7 @@ pub struct Points {
 /// Reads rows of numbers separated by tabs, commas, semicolons, bars or spaces.
 pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadError> {
     if options.text_column.is_some() {
-        return Err(ReadError::Inapplicable {
-            flag: "--text-column",
-            input: "points",
-        });
+        return Err(ReadError::Inapplicable { flag: "--text-column", input: "points" });
     }
     options.check_labels_from("points")?;
     let encoding = options.charset()?;
@@ -44,17 +41,12 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
     ordered::map(
         || {
             let mut records = Records::default();
-            input.fill(&mut records, false, |bytes, at_end| {
-                layout.separator.frame(bytes, at_end)
-            })?;
+            input.fill(&mut records, false, |bytes, at_end| layout.separator.frame(bytes, at_end))?;
             Ok((records.len() > 0).then_some(records))
         },
         |records| {
             let has_text = layout.label.or(layout.id).is_some();
-            match records
-                .iter()
-                .find(|(_, record)| has_text && text_of(record, encoding).1)
-            {
+            match records.iter().find(|(_, record)| has_text && text_of(record, encoding).1) {
                 Some((line, _)) => Err(Problem::Encoding(encoding.name()).at(path, line)),
                 None => layout.parse(&records, path),
             }
@@ -62,13 +54,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
         |(values, ids, labels)| {
             points.values.extend(values);
             if let Some(all) = &mut points.ids {
-                ids.into_iter().for_each(|id| {
-                    all.push(if id.is_empty() {
-                        (all.len() + 1).to_string()
-                    } else {
-                        id
-                    })
-                });
+                ids.into_iter().for_each(|id| all.push(if id.is_empty() { (all.len() + 1).to_string() } else { id }));
             }
             if let Some(all) = &mut points.labels {
                 all.extend(labels);
@@ -76,11 +62,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             Ok(())
         },
     )?;
-    if points.values.is_empty() {
-        Err(Problem::NoNumbers.of(path))
-    } else {
-        Ok(points)
-    }
+    if points.values.is_empty() { Err(Problem::NoNumbers.of(path)) } else { Ok(points) }
 }
 
 /// The values, ids and labels of some rows.
@@ -102,26 +84,17 @@ impl Layout {
         let path = input.path.clone();
         let (head, at_end) = input.peek(SAMPLE_BYTES)?;
         let (separator, rows) = sample(head, at_end);
-        let (header, first) =
-            find_start(&rows, options).map_err(|(row, problem)| match rows.get(row) {
-                Some(row) => problem.at(&path, 1 + count_line_ends(&head[..row.offset])),
-                None => problem.of(&path),
-            })?;
+        let (header, first) = find_start(&rows, options).map_err(|(row, problem)| match rows.get(row) {
+            Some(row) => problem.at(&path, 1 + count_line_ends(&head[..row.offset])),
+            None => problem.of(&path),
+        })?;
         let data = &rows[first..];
         input.consume(data[0].offset);
 
-        let column = |column: usize| {
-            data.iter()
-                .filter_map(move |row| row.cells.get(column))
-                .filter(|cell| !cell.is_empty())
-        };
-        let mut names = header.map_or_else(
-            || columns::numbered(usual_width(data).0),
-            |row| row.cells.clone(),
-        );
-        while names
-            .last()
-            .is_some_and(|name| name.is_empty() || header.is_none())
+        let column =
+            |column: usize| data.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| !cell.is_empty());
+        let mut names = header.map_or_else(|| columns::numbered(usual_width(data).0), |row| row.cells.clone());
+        while names.last().is_some_and(|name| name.is_empty() || header.is_none())
             && column(names.len() - 1).next().is_none()
         {
             names.pop();
@@ -131,14 +104,10 @@ impl Layout {
             return Err(problem.of(&path));
         }
         // pandas and R write their row index as a first column with no name.
-        let index = names
-            .first()
-            .is_some_and(|name| name.is_empty() || name == "Unnamed: 0")
-            .then_some(0);
+        let index = names.first().is_some_and(|name| name.is_empty() || name == "Unnamed: 0").then_some(0);
         id = id.or(index);
         let is_words = |&at: &usize| {
-            let unwanted_label = options.labels_from == super::LabelSource::None
-                && columns::is_label_name(&names[at]);
+            let unwanted_label = options.labels_from == super::LabelSource::None && columns::is_label_name(&names[at]);
             let is_word = |cell: &String| cell.starts_with(char::is_alphabetic) && !is_number(cell);
             unwanted_label || (column(at).next().is_some() && column(at).all(is_word))
         };
@@ -148,12 +117,7 @@ impl Layout {
             return Err(Problem::NoNumbers.of(&path));
         }
 
-        let names_of = |columns: &[usize]| {
-            columns
-                .iter()
-                .map(|&at| names[at].clone())
-                .collect::<Vec<_>>()
-        };
+        let names_of = |columns: &[usize]| columns.iter().map(|&at| names[at].clone()).collect::<Vec<_>>();
         let roles = [
             ("Labels from column", label.as_slice()),
             ("Ids from column", id.as_slice()),
@@ -166,56 +130,26 @@ impl Layout {
             columns: header.map(|_| names_of(&coordinates)),
             ids: id.map(|_| Vec::new()),
             labels: label.map(|_| Vec::new()),
-            notes: notes
-                .map(|(role, columns)| format!("{role} {}.", list(&names_of(columns))))
-                .collect(),
+            notes: notes.map(|(role, columns)| format!("{role} {}.", list(&names_of(columns)))).collect(),
         };
-        let decimal_comma =
-            has_decimal_commas(coordinates.iter().flat_map(|&at| column(at)), separator);
-        Ok((
-            Self {
-                separator,
-                decimal_comma,
-                width: names.len(),
-                coordinates,
-                label,
-                id,
-            },
-            points,
-        ))
+        let decimal_comma = has_decimal_commas(coordinates.iter().flat_map(|&at| column(at)), separator);
+        Ok((Self { separator, decimal_comma, width: names.len(), coordinates, label, id }, points))
     }
 
     fn parse(&self, records: &Records, path: &Path) -> Result<Block, ReadError> {
         let mut values = Vec::with_capacity(records.len() * self.coordinates.len());
         let (mut ids, mut labels, mut cells) = (Vec::new(), Vec::new(), Vec::new());
         for (line, record) in records.iter() {
-            self.separator
-                .cells(record, &mut cells)
-                .map_err(|problem| problem.at(path, line))?;
+            self.separator.cells(record, &mut cells).map_err(|problem| problem.at(path, line))?;
             if cells.len() < self.width || cells[self.width..].iter().any(|cell| !cell.is_blank()) {
-                return Err(Problem::Ragged {
-                    found: cells.len(),
-                    expected: self.width,
-                }
-                .at(path, line));
+                return Err(Problem::Ragged { found: cells.len(), expected: self.width }.at(path, line));
             }
             for &column in &self.coordinates {
                 let raw = cells[column].raw;
-                let value = str::from_utf8(raw)
-                    .ok()
-                    .and_then(|cell| number(cell, self.decimal_comma));
+                let value = str::from_utf8(raw).ok().and_then(|cell| number(cell, self.decimal_comma));
                 values.push(value.filter(|value| value.is_finite()).ok_or_else(|| {
-                    let example = if self.decimal_comma {
-                        "-1234,5"
-                    } else {
-                        "-1234.5"
-                    };
-                    Problem::Number {
-                        value: excerpt(raw),
-                        column: column + 1,
-                        example,
-                    }
-                    .at(path, line)
+                    let example = if self.decimal_comma { "-1234,5" } else { "-1234.5" };
+                    Problem::Number { value: excerpt(raw), column: column + 1, example }.at(path, line)
                 })?);
             }
             ids.extend(self.id.map(|column| cells[column].text().trim().to_owned()));
@@ -228,20 +162,11 @@ impl Layout {
 /// The separator that finds the most numbers, and the first rows as it splits them.
 fn sample(head: &[u8], at_end: bool) -> (Separator, Vec<SampleRow>) {
     // The comma is last, since `1,5;2,5` gives it as many numbers as the semicolon.
-    let separators = [
-        Separator::TAB,
-        Separator::SEMICOLON,
-        Separator::BAR,
-        Separator::SPACES,
-        Separator::COMMA,
-    ];
+    let separators = [Separator::TAB, Separator::SEMICOLON, Separator::BAR, Separator::SPACES, Separator::COMMA];
     let best = separators.into_iter().min_by_key(|separator| {
         let rows = separator.sample(head, at_end, SAMPLE_ROWS / 10);
         let (width, count) = usual_width(&rows);
-        let cells = rows
-            .iter()
-            .filter(|row| row.cells.len() == width)
-            .flat_map(|row| &row.cells);
+        let cells = rows.iter().filter(|row| row.cells.len() == width).flat_map(|row| &row.cells);
         Reverse((cells.filter(|cell| is_number(cell)).count(), count))
     });
     let separator = best.unwrap_or(Separator::TAB);
@@ -256,38 +181,21 @@ fn find_start<'a>(
     let (width, _) = usual_width(rows);
     let is_comment = |row: &SampleRow| row.cells[0] == "#" || row.cells[0].starts_with("# ");
     let numbers = |row: &SampleRow| {
-        if is_comment(row) {
-            0
-        } else {
-            row.cells.iter().filter(|cell| is_number(cell)).count()
-        }
+        if is_comment(row) { 0 } else { row.cells.iter().filter(|cell| is_number(cell)).count() }
     };
     let none = || (rows.len(), Problem::NoNumbers);
-    let first_number = rows
-        .iter()
-        .position(|row| numbers(row) > 0)
-        .ok_or_else(none)?;
+    let first_number = rows.iter().position(|row| numbers(row) > 0).ok_or_else(none)?;
     if options.no_header {
         return Ok((None, first_number));
     }
-    let is_point = |row: &SampleRow| {
-        numbers(row) == row.filled() || (numbers(row) > 0 && row.cells.len() >= width)
-    };
+    let is_point = |row: &SampleRow| numbers(row) == row.filled() || (numbers(row) > 0 && row.cells.len() >= width);
     let first = rows.iter().position(is_point).unwrap_or(first_number);
 
     // Column names can be numbers too: years beside a name, or the 0, 1, … of a data frame.
     let (row, below) = (&rows[first], &rows[first + 1..]);
     let unnamed = usize::from(row.cells[0].is_empty());
-    let counts_up = row.filled() > 1
-        && row.cells[unnamed..]
-            .iter()
-            .zip(0..)
-            .all(|(cell, at)| cell.parse() == Ok(at));
-    let has_name = first == 0
-        && row
-            .cells
-            .iter()
-            .any(|cell| columns::is_column_name(cell, options));
+    let counts_up = row.filled() > 1 && row.cells[unnamed..].iter().zip(0..).all(|(cell, at)| cell.parse() == Ok(at));
+    let has_name = first == 0 && row.cells.iter().any(|cell| columns::is_column_name(cell, options));
     if !below.is_empty() && (has_name || (counts_up && unnamed == 1)) {
         return Ok((Some(row), first + 1));
     }
@@ -295,20 +203,11 @@ fn find_start<'a>(
     if counts_up && first == 0 && below.len() >= 10 && !below.iter().any(is_whole) {
         return Err((first, Problem::NumberedHeader));
     }
-    let above = rows[..first]
-        .iter()
-        .filter(|row| !is_comment(row) && row.filled() * 2 >= row.cells.len());
+    let above = rows[..first].iter().filter(|row| !is_comment(row) && row.filled() * 2 >= row.cells.len());
     let header = above
         .filter(|above| above.cells.len() == width || above.filled() == row.filled())
         .min_by_key(|row| Reverse(row.filled()));
-    Ok((
-        header,
-        if header.is_some() {
-            first
-        } else {
-            first_number
-        },
-    ))
+    Ok((header, if header.is_some() { first } else { first_number }))
 }
 
 /// Whether commas are decimal marks. `1,234` alone does not show it, unless semicolons separate the cells.
@@ -318,8 +217,7 @@ fn has_decimal_commas<'a>(cells: impl Iterator<Item = &'a String>, separator: Se
         if let Some((whole, fraction)) = cell.split_once(',') {
             let whole = whole.trim_start_matches('-');
             commas += 1;
-            certain |= number(cell, true).is_some()
-                && (fraction.len() != 3 || whole.len() > 3 || whole == "0");
+            certain |= number(cell, true).is_some() && (fraction.len() != 3 || whole.len() > 3 || whole == "0");
         } else {
             points += usize::from(cell.contains('.'));
         }
@@ -333,13 +231,7 @@ fn is_number(cell: &str) -> bool {
 
 fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
     if decimal_comma {
-        return if cell.contains('.') {
-            None
-        } else {
-            number(&cell.replace(',', "."), false)
-        };
+        return if cell.contains('.') || cell.ends_with(',') { None } else { number(&cell.replace(',', "."), false) };
     }
-    cell.parse()
-        .or_else(|_| cell.trim().replace('−', "-").parse())
-        .ok()
+    cell.parse().or_else(|_| cell.trim().replace('−', "-").parse()).ok()
 }

@@ -16,11 +16,7 @@ use super::{Corpus, Document, LabelSource, Problem, ReadError, ReadOptions, Read
 
 pub(super) enum Source<'a> {
     Memory(Box<dyn Iterator<Item = Document> + Send + 'a>),
-    Files {
-        root: PathBuf,
-        articles: Arc<Articles>,
-        files: vec::IntoIter<Entry>,
-    },
+    Files { root: PathBuf, articles: Arc<Articles>, files: vec::IntoIter<Entry> },
     Tables(Box<Tables>),
 }
 
@@ -48,9 +44,7 @@ impl Source<'_> {
                 }
                 Ok((!batch.is_empty()).then_some(Batch::Documents(batch)))
             }
-            Self::Files {
-                articles, files, ..
-            } => {
+            Self::Files { articles, files, .. } => {
                 let batch: Vec<_> = files.take(BATCH_ITEMS).collect();
                 Ok((!batch.is_empty()).then(|| Batch::Files(Arc::clone(articles), batch)))
             }
@@ -81,19 +75,14 @@ impl Tables {
         match open_member(&entry, self.labels, &self.options) {
             Ok(mut table) => {
                 news.notes.append(&mut table.notes);
-                news.notes
-                    .extend(self.label_note.take_if(|_| !table.has_labels));
+                news.notes.extend(self.label_note.take_if(|_| !table.has_labels));
                 self.current = Some(table);
             }
             Err(ReadError::Input { problem, .. }) if is_stray(&problem) => {
                 if !matches!(problem, Problem::OwnOutput | Problem::Empty) {
-                    news.warnings
-                        .push(format!("skipped the table {:?}: {problem}", entry.id));
+                    news.warnings.push(format!("skipped the table {:?}: {problem}", entry.id));
                 }
-                news.skipped.push(Skipped {
-                    id: entry.id,
-                    reason: problem.to_string(),
-                });
+                news.skipped.push(Skipped { id: entry.id, reason: problem.to_string() });
             }
             Err(error) => return Err(error),
         }
@@ -104,47 +93,20 @@ impl Tables {
 /// Whether a table in a folder is simply not one of articles, as against a broken one.
 fn is_stray(problem: &Problem) -> bool {
     use Problem::{Empty, Io, NoSuchColumn, NoTextColumn, NoTextField, OwnOutput};
-    matches!(
-        problem,
-        Empty | Io(_) | NoSuchColumn { .. } | NoTextColumn(_) | NoTextField(_) | OwnOutput
-    )
+    matches!(problem, Empty | Io(_) | NoSuchColumn { .. } | NoTextColumn(_) | NoTextField(_) | OwnOutput)
 }
 
-fn open_member(
-    entry: &Entry,
-    labels: LabelRule,
-    options: &ReadOptions,
-) -> Result<Table, ReadError> {
+fn open_member(entry: &Entry, labels: LabelRule, options: &ReadOptions) -> Result<Table, ReadError> {
     let mut input = Input::open(&entry.path, options.charset()?)?;
-    let start: Vec<_> = input
-        .peek(64)?
-        .0
-        .iter()
-        .take(64)
-        .copied()
-        .filter(|byte| !byte.is_ascii_whitespace())
-        .collect();
+    let start: Vec<_> = input.peek(64)?.0.iter().take(64).copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
     if start.starts_with(b"{\"format\":1,") {
         return Err(Problem::OwnOutput.of(&entry.path));
     }
-    let format = if let Kind::Table(format) = Kind::of(&entry.id) {
-        Some(format)
-    } else {
-        None
-    };
-    let origin = Origin {
-        id_prefix: format!("{}:", entry.id),
-        label: labels.label(&entry.id),
-    };
+    let format = if let Kind::Table(format) = Kind::of(&entry.id) { Some(format) } else { None };
+    let origin = Origin { id_prefix: format!("{}:", entry.id), label: labels.label(&entry.id) };
     let table = Table::open(input, format, origin, options)?;
-    let is_export = ["cluster", "distance"]
-        .iter()
-        .all(|ours| table.names.iter().any(|name| fold(name) == *ours));
-    if is_export {
-        Err(Problem::OwnOutput.of(&entry.path))
-    } else {
-        Ok(table)
-    }
+    let is_export = ["cluster", "distance"].iter().all(|ours| table.names.iter().any(|name| fold(name) == *ours));
+    if is_export { Err(Problem::OwnOutput.of(&entry.path)) } else { Ok(table) }
 }
 
 impl ReadOptions {
@@ -156,20 +118,14 @@ impl ReadOptions {
             ("--id-column", self.id_column.is_some()),
             ("--no-header", self.no_header),
         ];
-        flags
-            .into_iter()
-            .find(|&(_, used)| used)
-            .map(|(flag, _)| flag)
+        flags.into_iter().find(|&(_, used)| used).map(|(flag, _)| flag)
     }
 
     /// Refuses a source of labels that `input`, which is not a folder, cannot supply.
     pub(super) fn check_labels_from(&self, input: &'static str) -> Result<(), ReadError> {
         match self.labels_from {
             LabelSource::Auto | LabelSource::None => Ok(()),
-            _ => Err(ReadError::Inapplicable {
-                flag: "--labels-from",
-                input,
-            }),
+            _ => Err(ReadError::Inapplicable { flag: "--labels-from", input }),
         }
     }
 }
@@ -177,19 +133,14 @@ impl ReadOptions {
 pub(super) fn open<'a>(path: &Path, options: &ReadOptions) -> Result<Corpus<'a>, ReadError> {
     let encoding = options.charset()?;
     if options.label_column.is_some() && options.labels_from != LabelSource::Auto {
-        return Err(ReadError::Inapplicable {
-            flag: "--labels-from",
-            input: "a table read with --label-column",
-        });
+        return Err(ReadError::Inapplicable { flag: "--labels-from", input: "a table read with --label-column" });
     }
     if path == "-" {
         options.check_labels_from("standard input")?;
         let input = Input::new(io::stdin(), Path::new("standard input"), encoding)?;
         return one_table(input, Some(Format::Json(Framer::Lines)), None, options);
     }
-    let metadata = path
-        .metadata()
-        .map_err(|error| Problem::Io(error).of(path))?;
+    let metadata = path.metadata().map_err(|error| Problem::Io(error).of(path))?;
     if metadata.is_dir() {
         return open_folder(path, options);
     }
@@ -199,28 +150,15 @@ pub(super) fn open<'a>(path: &Path, options: &ReadOptions) -> Result<Corpus<'a>,
         Kind::Table(format) => Some(format),
         Kind::Article if options.table_flag().is_some() || !metadata.is_file() => None,
         Kind::Article => {
-            let files = vec![Entry {
-                id,
-                path: path.to_owned(),
-            }];
+            let files = vec![Entry { id, path: path.to_owned() }];
             // A file that was named on its own is not skipped: what is wrong with it is an error.
-            let articles = Articles {
-                encoding,
-                labels: LabelRule::None,
-            };
-            articles
-                .read(path, &mut Vec::new())
-                .map_err(|problem| problem.of(path))?;
+            let articles = Articles { encoding, labels: LabelRule::None };
+            articles.read(path, &mut Vec::new()).map_err(|problem| problem.of(path))?;
             return article_files(path, files, Vec::new(), options);
         }
     };
     options.check_labels_from("a single table")?;
-    one_table(
-        Input::open(path, encoding)?,
-        format,
-        metadata.is_file().then_some(metadata.len()),
-        options,
-    )
+    one_table(Input::open(path, encoding)?, format, metadata.is_file().then_some(metadata.len()), options)
 }
 
 fn one_table<'a>(
@@ -231,57 +169,25 @@ fn one_table<'a>(
 ) -> Result<Corpus<'a>, ReadError> {
     let root = input.path.clone();
     let mut table = Table::open(input, format, Origin::default(), options)?;
-    let tally = Reading {
-        notes: std::mem::take(&mut table.notes),
-        ..Reading::default()
-    }
-    .into();
+    let tally = Reading { notes: std::mem::take(&mut table.notes), ..Reading::default() }.into();
     let (current, rest, options) = (Some(table), vec::IntoIter::default(), options.clone());
-    let tables = Tables {
-        root,
-        current,
-        rest,
-        labels: LabelRule::None,
-        label_note: None,
-        options,
-    };
-    Ok(Corpus {
-        source: Source::Tables(Box::new(tables)),
-        tally,
-        total: None,
-        bytes,
-    })
+    let tables = Tables { root, current, rest, labels: LabelRule::None, label_note: None, options };
+    Ok(Corpus { source: Source::Tables(Box::new(tables)), tally, total: None, bytes })
 }
 
 fn open_folder<'a>(root: &Path, options: &ReadOptions) -> Result<Corpus<'a>, ReadError> {
-    let Listing {
-        articles,
-        tables,
-        mut skipped,
-    } = folder::list(root)?;
+    let Listing { articles, tables, mut skipped } = folder::list(root)?;
     let mut leave_out = |files: Vec<Entry>, reason: &str| {
-        skipped.extend(files.into_iter().map(|file| Skipped {
-            id: file.id,
-            reason: reason.to_owned(),
-        }));
+        skipped.extend(files.into_iter().map(|file| Skipped { id: file.id, reason: reason.to_owned() }));
     };
     let flag = options.table_flag();
     if let (Some(flag), true) = (flag, tables.is_empty()) {
-        return Err(ReadError::Inapplicable {
-            flag,
-            input: "a folder with no tables",
-        });
+        return Err(ReadError::Inapplicable { flag, input: "a folder with no tables" });
     }
     if !tables.is_empty() && (flag.is_some() || tables_prevail(&tables, &articles)) {
         let mut failure = None;
-        let mut attempts = tables
-            .iter()
-            .map(|entry| open_member(entry, LabelRule::None, options));
-        if attempts.any(|attempt| {
-            attempt
-                .map_err(|error| _ = failure.get_or_insert(error))
-                .is_ok()
-        }) {
+        let mut attempts = tables.iter().map(|entry| open_member(entry, LabelRule::None, options));
+        if attempts.any(|attempt| attempt.map_err(|error| _ = failure.get_or_insert(error)).is_ok()) {
             leave_out(articles, "not a table, in a folder of tables");
             return table_files(root, tables, skipped, options);
         }
@@ -289,10 +195,7 @@ fn open_folder<'a>(root: &Path, options: &ReadOptions) -> Result<Corpus<'a>, Rea
             return Err(error);
         }
     }
-    leave_out(
-        tables,
-        "a table among article files; pass it to --corpus to read it",
-    );
+    leave_out(tables, "a table among article files; pass it to --corpus to read it");
     article_files(root, articles, skipped, options)
 }
 
@@ -302,18 +205,11 @@ fn tables_prevail(tables: &[Entry], articles: &[Entry]) -> bool {
 }
 
 fn size(files: &[Entry]) -> u64 {
-    files
-        .iter()
-        .filter_map(|file| file.path.metadata().ok())
-        .map(|metadata| metadata.len())
-        .sum()
+    files.iter().filter_map(|file| file.path.metadata().ok()).map(|metadata| metadata.len()).sum()
 }
 
 /// The rule for labels from paths, and its sentence for the report.
-fn path_labels(
-    files: &[Entry],
-    source: LabelSource,
-) -> Result<(LabelRule, Option<String>), ReadError> {
+fn path_labels(files: &[Entry], source: LabelSource) -> Result<(LabelRule, Option<String>), ReadError> {
     let rule = LabelRule::choose(source, files);
     let note = rule.describe(files);
     if note.is_none() && !files.is_empty() && !matches!(rule, LabelRule::None) {
@@ -334,25 +230,9 @@ fn table_files<'a>(
     skipped.sort_by(|a, b| a.id.cmp(&b.id));
     let (labels, label_note) = path_labels(&files, options.labels_from)?;
     let (root, bytes, options) = (root.to_owned(), Some(size(&files)), options.clone());
-    let tables = Tables {
-        root,
-        current: None,
-        rest: files.into_iter(),
-        labels,
-        label_note,
-        options,
-    };
-    let tally = Reading {
-        skipped,
-        ..Reading::default()
-    }
-    .into();
-    Ok(Corpus {
-        source: Source::Tables(Box::new(tables)),
-        tally,
-        total: None,
-        bytes,
-    })
+    let tables = Tables { root, current: None, rest: files.into_iter(), labels, label_note, options };
+    let tally = Reading { skipped, ..Reading::default() }.into();
+    Ok(Corpus { source: Source::Tables(Box::new(tables)), tally, total: None, bytes })
 }
 
 fn article_files<'a>(
@@ -362,27 +242,8 @@ fn article_files<'a>(
     options: &ReadOptions,
 ) -> Result<Corpus<'a>, ReadError> {
     let (labels, note) = path_labels(&files, options.labels_from)?;
-    let tally = Tally::from(Reading {
-        skipped,
-        notes: Vec::from_iter(note),
-        ..Reading::default()
-    });
-    let (total, articles) = (
-        Some(files.len()),
-        Arc::new(Articles {
-            encoding: options.charset()?,
-            labels,
-        }),
-    );
-    let source = Source::Files {
-        root: root.to_owned(),
-        articles,
-        files: files.into_iter(),
-    };
-    Ok(Corpus {
-        source,
-        tally,
-        total,
-        bytes: None,
-    })
+    let tally = Tally::from(Reading { skipped, notes: Vec::from_iter(note), ..Reading::default() });
+    let (total, articles) = (Some(files.len()), Arc::new(Articles { encoding: options.charset()?, labels }));
+    let source = Source::Files { root: root.to_owned(), articles, files: files.into_iter() };
+    Ok(Corpus { source, tally, total, bytes: None })
 }

@@ -83,23 +83,14 @@ impl Table {
         let (mut header, mut notes) = (None, Vec::new());
         let names = match &mut format {
             Format::Json(_) if options.no_header => {
-                return Err(ReadError::Inapplicable {
-                    flag: "--no-header",
-                    input: "JSON",
-                });
+                return Err(ReadError::Inapplicable { flag: "--no-header", input: "JSON" });
             }
-            Format::Json(framer) => {
-                first_usable_fields(&mut input, framer, &mut held, encoding, options)?
-            }
+            Format::Json(framer) => first_usable_fields(&mut input, framer, &mut held, encoding, options)?,
             Format::Delimited(separator) => {
-                let header =
-                    header.insert(Header::read(&mut input, *separator, encoding, options)?);
+                let header = header.insert(Header::read(&mut input, *separator, encoding, options)?);
                 *separator = header.separator;
                 if header.rows_above > 0 {
-                    notes.push(format!(
-                        "Title rows above the table were left out: {}.",
-                        header.rows_above
-                    ));
+                    notes.push(format!("Title rows above the table were left out: {}.", header.rows_above));
                 }
                 header.names.clone()
             }
@@ -108,35 +99,16 @@ impl Table {
         let columns = header.as_ref().map_or(&chosen, |header| &header.columns);
         notes.insert(0, columns.describe(&names));
         let (has_labels, piped) = (columns.label.is_some(), !path.is_file());
-        let layout = Arc::new(Layout {
-            path,
-            origin,
-            encoding,
-            options: options.clone(),
-            header,
-        });
-        Ok(Self {
-            input,
-            format,
-            layout,
-            held,
-            rows_read: 0,
-            piped,
-            names,
-            notes,
-            has_labels,
-        })
+        let layout = Arc::new(Layout { path, origin, encoding, options: options.clone(), header });
+        Ok(Self { input, format, layout, held, rows_read: 0, piped, names, notes, has_labels })
     }
 
     pub fn next_rows(&mut self) -> Result<Option<Rows>, ReadError> {
         let mut records = std::mem::take(&mut self.held);
-        let mut failure =
-            self.input.fill(&mut records, self.piped, |bytes, at_end| {
-                match &mut self.format {
-                    Format::Delimited(separator) => separator.frame(bytes, at_end),
-                    Format::Json(framer) => framer.frame(bytes, at_end),
-                }
-            });
+        let mut failure = self.input.fill(&mut records, self.piped, |bytes, at_end| match &mut self.format {
+            Format::Delimited(separator) => separator.frame(bytes, at_end),
+            Format::Json(framer) => framer.frame(bytes, at_end),
+        });
         if records.len() == 0 {
             if failure.is_ok() && matches!(self.format, Format::Json(Framer::Array)) {
                 failure = Err(Problem::UnclosedArray.of(&self.input.path));
@@ -145,12 +117,7 @@ impl Table {
         }
         let first = self.rows_read + 1;
         self.rows_read += records.len() as u64;
-        Ok(Some(Rows {
-            layout: Arc::clone(&self.layout),
-            records,
-            first,
-            failure,
-        }))
+        Ok(Some(Rows { layout: Arc::clone(&self.layout), records, first, failure }))
     }
 }
 
@@ -166,15 +133,11 @@ fn first_usable_fields(
     let (mut seen, mut damaged) = (Vec::new(), false);
     let mut known = hashbrown::HashSet::new();
     while !held.is_full()
-        && let Some((line, record)) =
-            input.next_record(true, |bytes, at_end| framer.frame(bytes, at_end))?
+        && let Some((line, record)) = input.next_record(true, |bytes, at_end| framer.frame(bytes, at_end))?
     {
         held.push(line, record);
         let (record, bad_bytes) = text_of(record, encoding);
-        let names: Vec<_> = parse(&record, bad_bytes, &path, line, encoding)?
-            .names()
-            .map(String::from)
-            .collect();
+        let names: Vec<_> = parse(&record, bad_bytes, &path, line, encoding)?.names().map(String::from).collect();
         if matches!(Columns::choose(&names, options), (columns, None) if !columns.text.is_empty()) {
             return Ok(names);
         }
@@ -199,12 +162,7 @@ fn parse<'a>(
 ) -> Result<Fields<'a>, ReadError> {
     // In GBK and Shift JIS a backslash may be half of a character, which breaks JSON read as UTF-8.
     Fields::parse(record).map_err(|(below, problem)| {
-        if damaged {
-            Problem::Encoding(encoding.name())
-        } else {
-            problem
-        }
-        .at(path, line + below)
+        if damaged { Problem::Encoding(encoding.name()) } else { problem }.at(path, line + below)
     })
 }
 
@@ -219,50 +177,26 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn load(self, tally: &mut Tally, documents: &mut Vec<Document>) -> Result<(), ReadError> {
-        let Layout {
-            path,
-            encoding,
-            options,
-            header,
-            ..
-        } = &*self.layout;
+        let Layout { path, encoding, options, header, .. } = &*self.layout;
         let mut cells = Vec::new();
         // JSON records mostly repeat the fields of the one before.
         let (mut names, mut columns) = (Vec::new(), Columns::default());
         for (row, (line, record)) in (self.first..).zip(self.records.iter()) {
             let (text, damaged) = text_of(record, encoding);
-            let document = if let Some(Header {
-                separator,
-                names,
-                columns,
-                ..
-            }) = header
-            {
-                separator
-                    .cells(record, &mut cells)
-                    .map_err(|problem| problem.at(path, line))?;
+            let document = if let Some(Header { separator, names, columns, .. }) = header {
+                separator.cells(record, &mut cells).map_err(|problem| problem.at(path, line))?;
                 if cells.iter().skip(names.len()).any(|cell| !cell.is_blank()) {
-                    return Err(Problem::Ragged {
-                        found: cells.len(),
-                        expected: names.len(),
-                    }
-                    .at(path, line));
+                    return Err(Problem::Ragged { found: cells.len(), expected: names.len() }.at(path, line));
                 }
-                self.layout.document(row, columns, |column, _| {
-                    cells
-                        .get(column)
-                        .map(|cell| cell.text())
-                        .unwrap_or_default()
-                })
+                self.layout
+                    .document(row, columns, |column, _| cells.get(column).map(|cell| cell.text()).unwrap_or_default())
             } else {
                 let fields = parse(&text, damaged, path, line, encoding)?;
                 if !fields.names().eq(names.iter().map(String::as_str)) {
                     names = fields.names().map(String::from).collect();
                     columns = Columns::choose(&names, options).0;
                 }
-                self.layout.document(row, &columns, |column, joint| {
-                    json::text(fields.0[column].1, joint)
-                })
+                self.layout.document(row, &columns, |column, joint| json::text(fields.0[column].1, joint))
             };
             documents.extend(tally.admit(document, damaged, encoding));
         }
@@ -272,12 +206,7 @@ impl Rows {
 
 impl Layout {
     /// `cell` gives a column's text, with the parts of a list joined by its second argument.
-    fn document<'a>(
-        &self,
-        row: u64,
-        columns: &Columns,
-        cell: impl Fn(usize, &str) -> Cow<'a, str>,
-    ) -> Document {
+    fn document<'a>(&self, row: u64, columns: &Columns, cell: impl Fn(usize, &str) -> Cow<'a, str>) -> Document {
         let mut text = String::new();
         for part in columns.text.iter().map(|&column| cell(column, "\n")) {
             match part.trim() {
@@ -287,19 +216,11 @@ impl Layout {
             }
         }
         let prefix = &self.origin.id_prefix;
-        let id = match columns
-            .id
-            .map(|column| cell(column, " "))
-            .unwrap_or_default()
-            .trim()
-        {
+        let id = match columns.id.map(|column| cell(column, " ")).unwrap_or_default().trim() {
             "" => format!("{prefix}{row}"),
             id => format!("{prefix}{id}"),
         };
-        let label = columns.label.map_or_else(
-            || self.origin.label.clone(),
-            |column| clean_label(&cell(column, ", ")),
-        );
+        let label = columns.label.map_or_else(|| self.origin.label.clone(), |column| clean_label(&cell(column, ", ")));
         Document { id, label, text }
     }
 }

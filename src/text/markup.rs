@@ -28,18 +28,12 @@ fn strip(text: &str) -> Option<String> {
     let first = memchr2(b'<', b'&', bytes)?;
     let closed = Closed::find(&text[first..]);
     let start = text.trim_start().as_bytes();
-    let opens_page = [&b"<!doctype html"[..], b"<html"].iter().any(|mark| {
-        start
-            .get(..mark.len())
-            .is_some_and(|s| s.eq_ignore_ascii_case(mark))
-    });
+    let opens_page = [&b"<!doctype html"[..], b"<html"]
+        .iter()
+        .any(|mark| start.get(..mark.len()).is_some_and(|s| s.eq_ignore_ascii_case(mark)));
     let page = opens_page || closed.has("html") || closed.has("body");
     let is_markup = |at: usize| {
-        if bytes[at] == b'&' {
-            is_entity(&bytes[at + 1..])
-        } else {
-            page || is_tag(&text[at + 1..], &closed)
-        }
+        if bytes[at] == b'&' { is_entity(&bytes[at + 1..]) } else { page || is_tag(&text[at + 1..], &closed) }
     };
     if !memchr2_iter(b'<', b'&', bytes).any(is_markup) {
         return None;
@@ -47,29 +41,19 @@ fn strip(text: &str) -> Option<String> {
     // A browser would take `x<y` for a tag and `R&section` for an entity, so those are escaped first.
     let (mut html, mut copied) = (String::with_capacity(text.len()), 0);
     for at in memchr2_iter(b'<', b'&', bytes).filter(|&at| !is_markup(at)) {
-        html.extend([
-            &text[copied..at],
-            if bytes[at] == b'&' { "&amp;" } else { "&lt;" },
-        ]);
+        html.extend([&text[copied..at], if bytes[at] == b'&' { "&amp;" } else { "&lt;" }]);
         copied = at + 1;
     }
     html.push_str(&text[copied..]);
 
-    let mut extract = Extract {
-        page,
-        ..Extract::default()
-    };
+    let mut extract = Extract { page, ..Extract::default() };
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
         extract.take(event, &closed);
         None
     });
     emitter.naively_switch_states(true);
     let Ok(()) = Tokenizer::new_with_emitter(&*html, emitter).finish();
-    Some(if page {
-        extract.page_text(start.starts_with(b"<"))
-    } else {
-        extract.body.trim().to_owned()
-    })
+    Some(if page { extract.page_text(start.starts_with(b"<")) } else { extract.body.trim().to_owned() })
 }
 
 /// What a text closes: the names of its end tags, in lower case, and the place of its last comment's end.
@@ -101,24 +85,13 @@ impl Closed {
 }
 
 fn lower(name: &str) -> Cow<'_, str> {
-    if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        name.to_ascii_lowercase().into()
-    } else {
-        name.into()
-    }
+    if name.bytes().any(|byte| byte.is_ascii_uppercase()) { name.to_ascii_lowercase().into() } else { name.into() }
 }
 
 /// Splits a tag's or attribute's name, which starts with a letter, off the front.
 fn split_name(text: &str) -> (&str, &str) {
-    let length = text
-        .bytes()
-        .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b':')
-        .count();
-    text.split_at(if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        length
-    } else {
-        0
-    })
+    let length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b':').count();
+    text.split_at(if text.starts_with(|c: char| c.is_ascii_alphabetic()) { length } else { 0 })
 }
 
 /// Whether what follows a `<` is a tag, rather than a comparison, an address or an aside such as `<grin>`.
@@ -132,9 +105,7 @@ fn is_tag(after: &str, closed: &Closed) -> bool {
     if name.is_empty() || (html5gum::naive_next_state(name.as_bytes()).is_some() && !paired) {
         return false;
     }
-    let Some(end) =
-        memchr2(b'<', b'>', rest.as_bytes()).filter(|&end| rest.as_bytes()[end] == b'>')
-    else {
+    let Some(end) = memchr2(b'<', b'>', rest.as_bytes()).filter(|&end| rest.as_bytes()[end] == b'>') else {
         return false;
     };
     let inside = &rest[..end];
@@ -143,24 +114,15 @@ fn is_tag(after: &str, closed: &Closed) -> bool {
         return known;
     }
     let (attribute, value) = split_name(inside.trim_start());
-    let assigns = !attribute.is_empty()
-        && if known {
-            value.trim_start().starts_with('=')
-        } else {
-            value.starts_with("=\"")
-        };
+    let assigns =
+        !attribute.is_empty() && if known { value.trim_start().starts_with('=') } else { value.starts_with("=\"") };
     inside.starts_with(char::is_whitespace)
         && (assigns || (paired && name.len() > 1) || (known && inside.contains("=\"")))
 }
 
 /// Whether what follows a `&` is an entity. Only the commonest are taken without their semicolon.
 fn is_entity(after: &[u8]) -> bool {
-    let (name, rest) = after.split_at(
-        after
-            .iter()
-            .take_while(|byte| byte.is_ascii_alphanumeric())
-            .count(),
-    );
+    let (name, rest) = after.split_at(after.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
     match (name, rest) {
         ([], [b'#', b'0'..=b'9', ..] | [b'#', b'x' | b'X', _, ..]) => true,
         ([_, _, ..], [b';', ..]) | (b"amp" | b"lt" | b"gt" | b"quot", _) => true,
@@ -222,11 +184,10 @@ impl Extract {
                 self.tag.replace_range(.., &text(name));
                 self.chrome = false;
             }
-            CallbackEvent::AttributeName { name } => {
-                self.naming = matches!(name, b"role" | b"id" | b"class")
-            }
+            CallbackEvent::AttributeName { name } => self.naming = matches!(name, b"role" | b"id" | b"class"),
             CallbackEvent::AttributeValue { value } if self.naming => {
-                const PARTS: &str = "nav navbar navigation menu banner footer contentinfo sidebar complementary breadcrumb breadcrumbs";
+                const PARTS: &str =
+                    "nav navbar navigation menu banner footer contentinfo sidebar complementary breadcrumb breadcrumbs";
                 self.chrome |= PARTS.split(' ').any(|part| part.as_bytes() == value);
             }
             CallbackEvent::CloseStartTag { self_closing } => {
@@ -272,11 +233,7 @@ impl Extract {
             "article" | "main" => self.in_article = opens,
             "h1" => {
                 // The headline often stands in the page's header, which is otherwise left out.
-                self.in_heading = opens
-                    && self
-                        .hidden
-                        .as_ref()
-                        .is_none_or(|(hidden, _)| hidden == "header");
+                self.in_heading = opens && self.hidden.as_ref().is_none_or(|(hidden, _)| hidden == "header");
                 self.headings.extend(self.in_heading.then(String::new));
             }
             "p" | "h2" => self.in_heading = false,
@@ -300,13 +257,8 @@ impl Extract {
         } else if self.hidden.is_none() {
             // In a page, only tags end lines.
             let page = self.page;
-            self.body.extend(text.chars().map(|c| {
-                if c == '\u{a0}' || (page && c.is_ascii_whitespace()) {
-                    ' '
-                } else {
-                    c
-                }
-            }));
+            self.body
+                .extend(text.chars().map(|c| if c == '\u{a0}' || (page && c.is_ascii_whitespace()) { ' ' } else { c }));
         }
     }
 
@@ -314,21 +266,10 @@ impl Extract {
     fn page_text(self, whole: bool) -> String {
         let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let title = squeeze(&self.title);
-        // A title is mostly the headline and the site's name. A heading that is a small part of it may be either.
-        let is_minor = |heading: &String| {
-            heading.is_empty() || (heading.len() * 2 < title.len() && title.contains(heading))
-        };
-        let heading = self
-            .headings
-            .iter()
-            .take(8)
-            .map(|heading| squeeze(heading))
-            .find(|heading| !is_minor(heading));
-        let headline = if whole {
-            heading.unwrap_or(title)
-        } else {
-            String::new()
-        };
+        // A title is mostly the headline and the site's name, so a much shorter heading may be a logo.
+let heading = self.headings.iter().map(|heading| squeeze(heading)).max_by_key(String::len);
+let heading = heading.filter(|heading| heading.len() * 2 >= title.len());
+let headline = if whole { heading.unwrap_or(title) } else { String::new() };
         let repeats = |line: &str| headline.starts_with(line) || headline.ends_with(line);
         let lines = self.body.lines().map(squeeze).filter(|line| !repeats(line));
         let mut text = headline.clone();
@@ -336,3 +277,6 @@ impl Extract {
         text
     }
 }
+
+#[cfg(test)]
+mod tests;
