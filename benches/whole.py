@@ -1,0 +1,52 @@
+"""The whole process on defaults, beside the scikit-learn script, with k the number of labels."""
+
+import argparse
+import json
+import sys
+
+from common import CORPUS_HELP, HERE, NEWSCLUST, Corpus, header, measure, result, row, times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Corpus.parse, help=CORPUS_HELP)
+    parser.add_argument("--sib", action="store_true", help="compare with sIB instead")
+    parser.add_argument("--repeats", type=int, default=3, help="of the peer")
+    options = parser.parse_args()
+
+    header(
+        "Corpus",
+        "newsclust, s",
+        "Peer, s",
+        "Its imports, s",
+        "Ratio",
+        "Without imports",
+        "Purity",
+        "Peer's purity",
+        "All threads over one",
+    )
+    for corpus in options.corpora:
+        k = corpus.label_count() or 5
+        ours = measure(NEWSCLUST, *corpus.arguments, "-k", k, repeats=11).seconds
+        alone = measure(NEWSCLUST, *corpus.arguments, "-k", k, "--threads", 1, repeats=11).seconds
+        script = [HERE / "script.py", corpus.path, k, "--encoding", corpus.encoding, *["--sib"] * options.sib]
+        peer = measure(sys.executable, *script, repeats=options.repeats)
+        told = json.loads(peer.stdout)
+        purity = result(*corpus.arguments, "-k", k)["scores"]["purity"]
+        ratios = [times(peer.seconds / ours), times((peer.seconds - told["imports"]) / ours)]
+        row(
+            [
+                corpus.path.name,
+                ours,
+                peer.seconds,
+                told["imports"],
+                *ratios,
+                purity,
+                told["purity"],
+                f"{alone / ours:.2f}×",
+            ]
+        )
+
+
+if __name__ == "__main__":
+    main()
