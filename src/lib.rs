@@ -27,6 +27,7 @@ mod choice;
 pub mod corpus;
 mod counts;
 mod describe;
+pub mod distributed;
 mod error;
 mod evaluate;
 mod input;

@@ -177,6 +177,7 @@ impl Settings {
             keep_boilerplate: self.keep_boilerplate,
             dedup: self.dedup,
             filter: self.filter(),
+            settled: None,
         }
     }
 

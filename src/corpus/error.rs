@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// The most bytes in one article file, table row or word list.
-pub(super) const MAX_DOCUMENT: usize = 16 << 20;
+pub const MAX_DOCUMENT: usize = 16 << 20;
 /// The most bytes in a file of labels or cluster numbers.
 pub(super) const MAX_LIST: usize = 128 << 20;
 /// The most cells in a row.

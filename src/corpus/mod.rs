@@ -23,7 +23,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use error::{Problem, ReadError};
+pub use error::{MAX_DOCUMENT, Problem, ReadError};
 pub use lists::{read_dictionary, read_labels, read_start, read_words};
 pub use matrix::read_matrix;
 pub use points::{Points, read_points};

@@ -9,9 +9,6 @@ use super::space::{NONE, Space, distinct};
 use super::stopping::Referee;
 use crate::progress::{Cancelled, Progress};
 
-/// Rows that differ only by rounding could trade an empty cluster for ever.
-const MOST_REFILLS_AFTER_STOPPING: usize = 20;
-
 /// A finished run. Every row is at its nearest centroid, and no cluster is empty.
 pub(crate) struct Run {
     pub labels: Vec<u32>,
@@ -35,42 +32,35 @@ pub(crate) fn lloyd<S: Space>(
     let mut referee = Referee::new(params.stopping, params.metric, space.len(), space.total_square(), &centers);
     let mut bounds = vec![Bounds::UNKNOWN; space.len()];
     let mut drift = Drift::new(space, &centers, &vec![None; params.k]);
-    let mut verdict = (params.stopping.max_iter == 0).then_some(StopReason::MaxIter);
-    let (mut iterations, mut late_refills) = (0, 0);
 
     let stop_reason = loop {
         let mut moves = reassign(space, &index, &drift, (&mut labels, &mut bounds), progress)?;
-        let refilled = refill(space, &index, &centers, &mut labels, &mut moves);
+        let refilled =
+            refill(space, &index, centers.iter().map(|center| center.size).collect(), &mut labels, &mut moves);
         refilled.iter().for_each(|&row| bounds[row as usize] = Bounds::UNKNOWN);
-        match verdict {
-            // One assignment follows the verdict, so that each row ends at its nearest centroid.
-            Some(reason) if refilled.is_empty() || late_refills == MOST_REFILLS_AFTER_STOPPING => break reason,
-            Some(_) => late_refills += 1,
-            None => iterations += 1,
-        }
-        if moves.is_empty() {
-            break StopReason::Stable;
+        if let Some(reason) = referee.after_assignment(!moves.is_empty(), !refilled.is_empty()) {
+            break reason;
         }
         let changes = apply(space, &mut centers, &moves, params.metric);
         space.refresh(&mut index, &centers, &changes);
         let movements: Vec<_> = changes.into_iter().map(|change| Some(change?.movement)).collect();
         drift = Drift::new(space, &centers, &movements);
-        verdict = verdict.or_else(|| referee.judge(iterations, &centers, movements.iter().flatten().sum()));
+        referee.after_update(&centers, movements.iter().flatten().sum());
         progress.advance(1)?;
     };
     let distances = space.own_distances(&index, &labels);
-    Ok(Run { wcss: distances.iter().sum(), labels, centers, distances, iterations, stop_reason })
+    Ok(Run { wcss: distances.iter().sum(), labels, centers, distances, iterations: referee.iterations, stop_reason })
 }
 
 /// Gives each empty cluster the farthest row that another can spare. Returns those rows.
-fn refill<S: Space>(
+/// `sizes` are from before the `moves`.
+pub(crate) fn refill<S: Space>(
     space: &S,
     index: &S::Index,
-    centers: &[Center],
+    mut sizes: Vec<usize>,
     labels: &mut [u32],
     moves: &mut Vec<Move>,
 ) -> Vec<u32> {
-    let mut sizes: Vec<usize> = centers.iter().map(|center| center.size).collect();
     for step in moves.iter() {
         sizes[step.to as usize] += 1;
         if step.from != NONE {

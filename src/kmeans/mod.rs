@@ -23,13 +23,14 @@ use std::time::{Duration, Instant};
 pub(crate) use bisect::Node;
 pub(crate) use center::{Adder, Center, Vector, centers_of, members, sum_by};
 pub(crate) use dense::DenseRows;
-pub(crate) use lloyd::Run;
+pub(crate) use lloyd::{Run, refill};
 pub(crate) use merge::sum_dots;
 pub use params::{Algorithm, Init, KMeansError, MergeBy, Metric, Split, StopReason};
 pub(crate) use params::{Params, Stopping};
 pub(crate) use seeding::draw;
 pub(crate) use space::{NONE, Space, distinct, two_nearest};
 pub(crate) use sparse::SparseRows;
+pub(crate) use stopping::Referee;
 pub(crate) use term_index::TermIndex;
 
 use crate::progress::Progress;

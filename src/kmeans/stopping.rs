@@ -1,9 +1,15 @@
-//! Applies the stopping rules after each update of the centroids.
+//! Applies the stopping rules as a run goes along.
 
 use super::center::Center;
 use super::params::{Metric, StopReason, Stopping};
 
+/// Rows that differ only by rounding could trade an empty cluster for ever.
+const MOST_REFILLS_AFTER_STOPPING: usize = 20;
+
 pub(crate) struct Referee {
+    pub iterations: usize,
+    verdict: Option<StopReason>,
+    late_refills: usize,
     rules: Stopping,
     metric: Metric,
     rows: usize,
@@ -14,7 +20,9 @@ pub(crate) struct Referee {
 impl Referee {
     /// `total_square` is Σ‖x‖² over all the rows.
     pub fn new(rules: Stopping, metric: Metric, rows: usize, total_square: f64, centers: &[Center]) -> Self {
-        let mut referee = Self { rules, metric, rows, total_square, wcss: f64::INFINITY };
+        let verdict = (rules.max_iter == 0).then_some(StopReason::MaxIter);
+        let mut referee =
+            Self { iterations: 0, verdict, late_refills: 0, rules, metric, rows, total_square, wcss: f64::INFINITY };
         if centers.iter().map(|center| center.size).sum::<usize>() == rows {
             referee.wcss = referee.wcss_of(centers);
         }
@@ -26,8 +34,23 @@ impl Referee {
         self.total_square - explained.sum::<f64>()
     }
 
+    /// Whether the run ends with this assignment, in which rows `moved` or empty clusters were `refilled`.
+    pub fn after_assignment(&mut self, moved: bool, refilled: bool) -> Option<StopReason> {
+        match self.verdict {
+            // One assignment follows the verdict, so that each row ends at its nearest centroid.
+            Some(reason) if !refilled || self.late_refills == MOST_REFILLS_AFTER_STOPPING => return Some(reason),
+            Some(_) => self.late_refills += 1,
+            None => self.iterations += 1,
+        }
+        (!moved).then_some(StopReason::Stable)
+    }
+
     /// `movement` is the summed squared movement of the centroids in this iteration.
-    pub fn judge(&mut self, iteration: usize, centers: &[Center], movement: f64) -> Option<StopReason> {
+    pub fn after_update(&mut self, centers: &[Center], movement: f64) {
+        self.verdict = self.verdict.or_else(|| self.judge(centers, movement));
+    }
+
+    fn judge(&mut self, centers: &[Center], movement: f64) -> Option<StopReason> {
         let wcss = self.wcss_of(centers);
         let fall = std::mem::replace(&mut self.wcss, wcss) - wcss;
         let least_fall = self.rules.wcss_tol * wcss;
@@ -40,7 +63,7 @@ impl Referee {
         } else if movement < least_movement {
             Some(StopReason::Movement)
         } else {
-            (iteration >= self.rules.max_iter).then_some(StopReason::MaxIter)
+            (self.iterations >= self.rules.max_iter).then_some(StopReason::MaxIter)
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What it takes to assign new documents, and its file.
 
 mod file;
+mod geometry;
 mod predict;
 
 pub use file::ModelError;

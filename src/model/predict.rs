@@ -48,9 +48,17 @@ impl Model {
         &self,
         input: impl Into<Input<'a>>,
         progress: &Progress,
-        mut sink: impl FnMut(Vec<Assignment>) -> Result<(), Error> + Send,
+        sink: impl FnMut(Vec<Assignment>) -> Result<(), Error> + Send,
     ) -> Result<Prediction, Error> {
-        let input = input.into();
+        self.each_batch::<Assignment>(input.into(), progress, sink)
+    }
+
+    pub(super) fn each_batch<A: Answer>(
+        &self,
+        input: Input,
+        progress: &Progress,
+        mut sink: impl FnMut(Vec<A>) -> Result<(), Error> + Send,
+    ) -> Result<Prediction, Error> {
         let given = input.kind();
         match (input, &self.features) {
             (Input::Corpus(corpus), Features::Corpus { vocabulary, weighting }) => {
@@ -77,7 +85,7 @@ impl Model {
                 crate::points::check(&points.values, points.width)?;
                 let rows = frame.rows(points.values);
                 let records = input::records(rows.len(), points.ids, points.labels)?;
-                sink(self.place(&rows, &rows.index_all(&self.centers), records))?;
+                sink(A::for_rows(self, &rows, &rows.index_all(&self.centers), records))?;
             }
             _ => return Err(ModelError::Kind { given, model: self.input_kind() }.into()),
         }
@@ -102,22 +110,29 @@ impl Model {
         })
     }
 
-    fn place_counts(&self, counts: Counts, weighting: &Weighting, records: Vec<Assignment>) -> Vec<Assignment> {
+    fn place_counts<A: Answer>(&self, counts: Counts, weighting: &Weighting, records: Vec<Assignment>) -> Vec<A> {
         let weights = weighting.apply(&counts);
-        self.place(&SparseRows::new(counts, weights), self.term_index(), records)
+        A::for_rows(self, &SparseRows::new(counts, weights), self.term_index(), records)
     }
+}
 
-    fn place<S: Space>(&self, rows: &S, index: &S::Index, mut records: Vec<Assignment>) -> Vec<Assignment> {
+/// What a model can say of each row.
+pub(super) trait Answer: Send + Sized {
+    fn for_rows<S: Space>(model: &Model, rows: &S, index: &S::Index, records: Vec<Assignment>) -> Vec<Self>;
+}
+
+impl Answer for Assignment {
+    fn for_rows<S: Space>(model: &Model, rows: &S, index: &S::Index, mut records: Vec<Assignment>) -> Vec<Self> {
         let places = rows.map_distances(index, |row, distances| {
-            let (nearest, runner_up) = two_nearest(&distances[..self.k()]);
+            let (nearest, runner_up) = two_nearest(&distances[..model.k()]);
             (nearest, runner_up, rows.exact_distance(index, row, nearest))
         });
         for (row, (record, (nearest, runner_up, square))) in records.iter_mut().zip(places).enumerate() {
-            record.reason = self.features.reason_for_zero_row().filter(|_| rows.square(row) == 0.0);
+            record.reason = model.features.reason_for_zero_row().filter(|_| rows.square(row) == 0.0);
             if record.reason.is_none() {
-                record.cluster = Some(self.numbers[nearest]);
-                record.runner_up = runner_up.map(|center| self.numbers[center]);
-                record.distance = Some(square.sqrt() * self.features.unit());
+                record.cluster = Some(model.numbers[nearest]);
+                record.runner_up = runner_up.map(|center| model.numbers[center]);
+                record.distance = Some(square.sqrt() * model.features.unit());
             }
         }
         records

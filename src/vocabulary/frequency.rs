@@ -94,6 +94,10 @@ impl Filter {
         self.min_df.unwrap_or(Frequency::Count(if documents < SMALL_CORPUS { 1 } else { 2 }))
     }
 
+    pub fn is_rare(&self, count: u32, documents: usize) -> bool {
+        self.min_df_for(documents).compare(count, documents).is_lt()
+    }
+
     /// The kept terms by falling frequency, then by `name`.
     pub fn select<N: Ord>(
         &self,
@@ -104,7 +108,7 @@ impl Filter {
         let (min_df, max_df) = (self.min_df_for(documents), self.max_df);
         let (mut kept, mut rare, mut common) = (Vec::new(), 0, 0);
         for (term, &count) in (0..).zip(frequencies).filter(|&(_, &count)| count > 0) {
-            if min_df.compare(count, documents).is_lt() {
+            if self.is_rare(count, documents) {
                 rare += 1;
             } else if max_df.compare(count, documents).is_gt() {
                 common += 1;

@@ -38,6 +38,8 @@ pub(crate) struct Params<'a> {
     pub keep_boilerplate: bool,
     pub dedup: bool,
     pub filter: Filter,
+    /// The rules and the boilerplate, if they were chosen from other documents.
+    pub settled: Option<(&'a TermRules, &'a [Boilerplate])>,
 }
 
 /// All that turns a new text into a row of counts.
@@ -63,13 +65,18 @@ pub(crate) struct Counted {
 }
 
 pub(crate) fn count(scanners: Vec<Scanner>, blocks: Vec<Block>, params: &Params) -> Result<Counted, VocabularyError> {
-    let languages = params.language.resolve(|| excerpts(&scanners, &blocks));
-    let rules = TermRules::new(languages, params.stop_words);
+    let rules = match params.settled {
+        Some((rules, _)) => rules.clone(),
+        None => TermRules::new(params.language.resolve(|| excerpts(&scanners, &blocks)), params.stop_words),
+    };
     let lexicon = Lexicon::new(&scanners, &Terms::new(&rules));
 
     let repeated = scanners.iter().flat_map(|scanner| &scanner.repeated_lines).filter(|_| !params.keep_boilerplate);
     let candidates: HashMap<u64, &str> = repeated.map(|(&hash, line)| (hash, line.as_str())).collect();
-    let boilerplate = boilerplate::find(&blocks, &candidates, &lexicon);
+    let boilerplate = match params.settled {
+        Some((_, boilerplate)) => boilerplate.to_vec(),
+        None => boilerplate::find(&blocks, &candidates, &lexicon),
+    };
     let ignored = hashes_of(&boilerplate);
     drop(candidates);
     drop(scanners);

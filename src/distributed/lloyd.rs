@@ -1,0 +1,159 @@
+//! The coordinator's part: the start, the centroids, the stopping rules and the model.
+
+use super::piece::Piece;
+use super::plan::Plan;
+use super::sums::{Centroids, Farthest, Sums};
+use crate::counts::CountsBuilder;
+use crate::describe::Contrast;
+use crate::error::Error;
+use crate::kmeans::{self, Adder, Center, Metric, NONE, Params, Referee, Space, SparseRows, StopReason};
+use crate::model::{Features, Model};
+use crate::outcome::{InputKind, Summary};
+use crate::progress::Progress;
+use crate::settings::SettingsError;
+
+/// A run of k-means over rows that lie elsewhere.
+///
+/// Each round sends out [`Lloyd::centroids`], gives the merged moves to [`Lloyd::add`], and ends
+/// with [`Lloyd::advance`].
+pub struct Lloyd {
+    plan: Plan,
+    params: Params,
+    centers: Vec<Center>,
+    /// The sums with each row at its nearest centroid. Workers know nothing of refills.
+    nearest: Option<Sums>,
+    referee: Option<Referee>,
+}
+
+/// A finished distributed fit.
+#[non_exhaustive]
+pub struct Fitted {
+    /// The same kind of model as one machine fits.
+    pub model: Model,
+    /// Counts, and how the run ended.
+    pub summary: Summary,
+    /// The documents of each cluster, in the order of their numbers.
+    pub sizes: Vec<usize>,
+}
+
+impl Lloyd {
+    /// Begins from the merged [`start_sums`](super::Rows::start_sums) if there are any, or else from
+    /// a fit of the sample.
+    pub fn new(mut plan: Plan, sample: &Piece, start: Option<&Sums>, progress: &Progress) -> Result<Self, Error> {
+        let params = plan.settings.kmeans(plan.settings.k.unwrap_or(1));
+        plan.settings.restarts = Some(params.restarts);
+        let rows = plan.columns.weigh(&plan.columns.rows(sample)).without_zero_rows();
+        if rows.len() == 0 {
+            return Err(Error::NoWeight { documents: plan.documents, k: params.k });
+        }
+        kmeans::check(&rows, &params)?;
+        let centers = match (start, params.merge_to) {
+            (Some(sums), to) => {
+                let rule = "a distributed fit merges clusters only on its sample, and a given start skips that";
+                SettingsError::unless(to.is_none(), "merge_to", to.unwrap_or(0), rule)?;
+                sums.centers(params.metric)
+            }
+            (None, to) => {
+                let labels = kmeans::fit(&rows, &params, None, progress)?.run.labels;
+                Sums::of_moves(&rows, &vec![NONE; rows.len()], &labels, to.unwrap_or(params.k)).centers(params.metric)
+            }
+        };
+        Ok(Self { plan, params, centers, nearest: None, referee: None })
+    }
+
+    /// What the workers assign their rows to in this round.
+    pub fn centroids(&self) -> Centroids {
+        Centroids::new(&self.centers, self.params.metric)
+    }
+
+    /// Takes the round's [`moves`](super::Rows::moves), merged over the whole corpus. Returns how many
+    /// of the [`farthest`](super::Rows::farthest) rows it needs, which is 0 unless a cluster is empty.
+    pub fn add(&mut self, moves: &Sums) -> usize {
+        let nearest = match &mut self.nearest {
+            Some(nearest) => {
+                nearest.add_moves(moves);
+                nearest
+            }
+            first => first.insert(moves.clone()),
+        };
+        // Each cluster can hold back one row, its last.
+        if nearest.sizes().contains(&0) { self.centers.len() } else { 0 }
+    }
+
+    /// Refills empty clusters, then either moves the centroids or ends the run.
+    ///
+    /// # Panics
+    /// If nothing was ever given to [`Lloyd::add`].
+    pub fn advance(&mut self, farthest: Option<&Farthest>) -> Option<Fitted> {
+        let mut sums = self.nearest.clone().expect("a round adds its moves before it advances");
+        let refilled = farthest.is_some_and(|farthest| self.refill(&mut sums, farthest));
+        let (Params { stopping, metric, .. }, centers) = (self.params, &mut self.centers);
+        let referee =
+            self.referee.get_or_insert_with(|| Referee::new(stopping, metric, sums.rows, sums.total_square(), centers));
+
+        // The sums are exact, so they are the same as before only if no row has moved.
+        let same = |(center, (sum, size)): (&Center, &(_, i64))| center.size == *size as usize && center.sum == *sum;
+        let moved = !centers.iter().zip(&sums.clusters).all(same);
+        if let Some(reason) = referee.after_assignment(moved, refilled) {
+            let iterations = referee.iterations;
+            return Some(self.finish(&sums, iterations, reason));
+        }
+        let (mut adder, mut movement) = (Adder::new(self.plan.columns.width()), 0.0);
+        for (center, (sum, size)) in centers.iter_mut().zip(&sums.clusters) {
+            adder.add(sum.entries(), 1.0);
+            adder.add(center.sum.entries(), -1.0);
+            movement += center.add(adder.drain(), *size as usize, metric).movement;
+        }
+        referee.after_update(centers, movement);
+        None
+    }
+
+    /// Whether any cluster was refilled.
+    fn refill(&self, sums: &mut Sums, farthest: &Farthest) -> bool {
+        let mut rows = CountsBuilder::with_capacity(0);
+        farthest.rows.iter().for_each(|row| rows.push_row(row.terms.iter().copied(), &row.weights));
+        let rows = rows.build(self.plan.columns.width());
+        let weights = rows.data().to_vec();
+        let rows = SparseRows::new(rows, weights);
+
+        let from: Vec<u32> = farthest.rows.iter().map(|row| row.cluster).collect();
+        let mut to = from.clone();
+        kmeans::refill(&rows, &rows.index_all(&self.centers), sums.sizes(), &mut to, &mut Vec::new());
+        sums.add_moves(&Sums::of_moves(&rows, &from, &to, self.centers.len()));
+        from != to
+    }
+
+    fn finish(&self, sums: &Sums, iterations: usize, stop_reason: StopReason) -> Fitted {
+        let Plan { settings, vocabulary, columns, documents } = &self.plan;
+        let means = sums.centers(Metric::Euclidean);
+        let mut by_size: Vec<usize> = (0..means.len()).collect();
+        by_size.sort_by_key(|&cluster| std::cmp::Reverse(means[cluster].size));
+        let mut numbers = vec![0; means.len()];
+        by_size.iter().zip(0..).for_each(|(&cluster, number)| numbers[cluster] = number);
+
+        let explained: f64 = self.centers.iter().zip(&means).map(|(center, members)| explained(center, members)).sum();
+        let summary = Summary {
+            input: InputKind::Corpus,
+            documents: *documents,
+            unassigned: documents.saturating_sub(sums.rows),
+            duplicates: 0,
+            terms: columns.width(),
+            languages: vocabulary.rules.languages.clone(),
+            iterations,
+            stop_reason,
+            wcss: (sums.total_square() - explained).max(0.0),
+        };
+        let features =
+            Features::Corpus { vocabulary: Box::new(vocabulary.clone()), weighting: columns.weighting.clone() };
+        let contrast = Contrast::new(&means, columns.width(), settings.top, |column| features.word(column));
+        let top_terms = by_size.iter().map(|&cluster| contrast.top_terms(&means[cluster])).collect();
+        let model = Model::new(settings.clone(), features, self.centers.clone(), numbers, top_terms);
+        Fitted { model, summary, sizes: by_size.iter().map(|&cluster| means[cluster].size).collect() }
+    }
+}
+
+/// Σ‖x‖² − Σ‖x − c‖² = 2c·S − n‖c‖², for n rows with the sum S, of which c need not be the centroid.
+fn explained(center: &Center, members: &Center) -> f64 {
+    let summed = |column| members.sum.columns.binary_search(&column).map_or(0.0, |at| members.sum.values[at]);
+    center.centroid().map(|(column, value)| value * (2.0 * summed(column) - members.size as f64 * value)).sum()
+}
