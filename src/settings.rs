@@ -76,9 +76,10 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        let kmeans::Params { k, seed, algorithm, split, merge_to, merge_by, stopping, .. } = kmeans::Params::new(5);
         Self {
-            k: Some(5),
-            seed: 0,
+            k: Some(k),
+            seed,
             language: Language::Auto,
             stop_words: Vec::new(),
             user_dict: Vec::new(),
@@ -92,13 +93,13 @@ impl Default for Settings {
             metric: None,
             init: None,
             restarts: None,
-            algorithm: Algorithm::Kmeans,
-            split: Split::BestGain,
-            merge_to: None,
-            merge_by: MergeBy::Sse,
-            max_iter: 100,
-            wcss_tol: 1e-6,
-            move_tol: 1e-6,
+            algorithm,
+            split,
+            merge_to,
+            merge_by,
+            max_iter: stopping.max_iter,
+            wcss_tol: stopping.wcss_tol,
+            move_tol: stopping.move_tol,
             top: 10,
         }
     }

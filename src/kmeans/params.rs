@@ -100,6 +100,24 @@ pub(crate) struct Params {
     pub seed: u64,
 }
 
+impl Params {
+    /// The defaults for text.
+    pub fn new(k: usize) -> Self {
+        Self {
+            k,
+            metric: Metric::Cosine,
+            init: Init::Voted,
+            restarts: 1,
+            algorithm: Algorithm::Kmeans,
+            split: Split::BestGain,
+            merge_to: None,
+            merge_by: MergeBy::Sse,
+            stopping: Stopping { max_iter: 100, wcss_tol: 1e-6, move_tol: 1e-6 },
+            seed: 0,
+        }
+    }
+}
+
 /// A fit that cannot be made from these rows.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
