@@ -26,6 +26,13 @@ impl Output {
         }
     }
 
+    /// Whether the path is a pipe, a device or an open descriptor, which is written to and never replaced.
+    pub fn is_stream(path: &Path) -> bool {
+        let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+        descriptors.iter().any(|name| path.starts_with(name))
+            || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    }
+
     /// The file that will be replaced, with links resolved.
     pub fn target(&self) -> &Path {
         self.replacement.as_ref().map_or(&self.path, |(_, target)| target)
@@ -49,12 +56,19 @@ impl Output {
 }
 
 fn open(path: &Path) -> io::Result<(File, Option<(tempfile::TempPath, PathBuf)>)> {
+    if Output::is_stream(path) {
+        return Ok((File::options().append(true).open(path)?, None));
+    }
     let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return Ok((File::options().write(true).open(path)?, None));
+    if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder; name a file"));
     }
     // A link is followed, so that it still points at the new content.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let target = match fs::read_link(path) {
+        _ if existing.is_some() => fs::canonicalize(path)?,
+        Ok(missing) => std::path::absolute(path.with_file_name("").join(missing))?,
+        Err(_) => std::path::absolute(path)?,
+    };
     let folder = target.parent().and_then(|folder| folder.canonicalize().ok());
     let folder =
         folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist; create it first"))?;

@@ -8,7 +8,7 @@ use newsclust::{Error, Output};
 use super::Usage;
 
 pub fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
+    path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
 /// Returns whether stdout is free for the report.
@@ -16,7 +16,7 @@ pub fn check<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &[&Path]) 
     let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut targets: Vec<PathBuf> = Vec::new();
     for path in outputs {
-        let is_stream = is_stdout(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        let is_stream = is_stdout(path) || Output::is_stream(path);
         let target = if is_stream { path.to_owned() } else { Output::create(path)?.target().to_owned() };
         let is_article = |folder: &PathBuf| {
             target.starts_with(folder) && target.exists() && !newsclust::corpus::is_earlier_output(&target)
