@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::Encoding;
-use memchr::memmem;
 
 use super::batch::Tally;
+use super::earlier::is_own_output;
 use super::error::MAX_DOCUMENT;
 use super::folder::Entry;
 use super::input::{GZIP_MAGIC, Gunzip, container};
@@ -43,7 +43,7 @@ impl Articles {
         if buffer.starts_with(GZIP_MAGIC) {
             read_whole(Gunzip::new(&std::mem::take(buffer)[..]), buffer)?;
         }
-        if container(buffer, path).is_some() || buffer.starts_with(b"%PDF-") {
+        if container(buffer, path).is_some() || buffer.starts_with(b"%PDF-") || buffer.starts_with(b"\x89PNG") {
             return Err(Problem::NotText);
         }
         let (text, _, damaged) = self.encoding.decode(buffer);
@@ -72,16 +72,13 @@ fn read_whole(reader: impl Read, buffer: &mut Vec<u8>) -> Result<(), Problem> {
     }
 }
 
-/// A tenth of the bytes of packed data are control codes that text has no use for. NUL is no sign: articles hold it.
+/// A tenth of the bytes of packed data are control codes that text has no use for.
+///
+/// NUL is no sign, since articles hold it, and nor is one code that is repeated as an ornament.
 fn is_binary(start: &[u8]) -> bool {
+    let is_control = |byte| matches!(byte, 0x01..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f);
     let count = |test: fn(u8) -> bool| start.iter().map(|&byte| u16::from(test(byte))).sum::<u16>();
-    let controls = count(|byte| matches!(byte, 0x01..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f));
-    controls > 1 && controls * 25 > count(|byte| byte != 0 && !matches!(byte, 0x80..=0xbf))
-}
-
-/// A page or a model from an earlier run.
-pub(super) fn is_own_output(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(PROBE)];
-    let is_page = start.starts_with(b"<!") && memmem::find(start, b"name=\"generator\" content=\"newsclust").is_some();
-    is_page || start.get(4..10) == Some(b"\0\0\0\0{\"")
+    let kinds =
+        || start.iter().filter(|&&byte| is_control(byte)).fold(0_u32, |seen, byte| seen | 1 << byte).count_ones();
+    count(is_control) * 25 > count(|byte| byte != 0 && !matches!(byte, 0x80..=0xbf)) && kinds() > 2
 }

@@ -13,7 +13,7 @@ const LABEL: &str = "label category class topic section labels categories classi
 const ID: &str = "id docid documentid articleid newsid uuid guid 编号 序号 編號";
 
 /// A column name without its letter case, spaces and punctuation.
-pub(super) fn fold(name: &str) -> String {
+fn fold(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -4,6 +4,7 @@ mod article;
 mod batch;
 mod columns;
 mod delimited;
+mod earlier;
 mod error;
 mod folder;
 mod header;
@@ -15,6 +16,7 @@ mod matrix;
 mod ordered;
 mod points;
 mod source;
+mod spelling;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,10 +25,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use earlier::is_earlier_output;
 pub use error::{MAX_DOCUMENT, Problem, ReadError};
 pub use lists::{read_dictionary, read_labels, read_start, read_words};
 pub use matrix::read_matrix;
 pub use points::{Points, read_points};
+pub(crate) use spelling::unify_labels;
 
 use crate::{Cancelled, Progress};
 use batch::Tally;
@@ -162,12 +166,4 @@ impl<'a> Corpus<'a> {
         )?;
         Ok(tally.finish(source.place())?)
     }
-}
-
-/// Whether the file is one that newsclust wrote, which a folder's reader passes over.
-pub fn is_earlier_output(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, 4096), &mut head));
-    read.is_ok() && article::is_own_output(&head)
 }

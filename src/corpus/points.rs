@@ -7,7 +7,7 @@ use super::columns::{self, Columns, clean_label};
 use super::delimited::{SampleRow, Separator, usual_width};
 use super::error::{excerpt, list};
 use super::input::{Input, Records, count_line_ends, text_of};
-use super::{Problem, ReadError, ReadOptions, ordered};
+use super::{LabelSource, Problem, ReadError, ReadOptions, ordered, unify_labels};
 
 const SAMPLE_BYTES: usize = 4 << 20;
 const SAMPLE_ROWS: usize = 500;
@@ -62,6 +62,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             Ok(())
         },
     )?;
+    points.notes.extend(unify_labels(points.labels.iter_mut().flatten().flatten()));
     if points.values.is_empty() { Err(Problem::NoNumbers.of(path)) } else { Ok(points) }
 }
 
@@ -107,7 +108,7 @@ impl Layout {
         let index = names.first().is_some_and(|name| name.is_empty() || name == "Unnamed: 0").then_some(0);
         id = id.or(index);
         let is_words = |&at: &usize| {
-            let unwanted_label = options.labels_from == super::LabelSource::None && columns::is_label_name(&names[at]);
+            let unwanted_label = options.labels_from == LabelSource::None && columns::is_label_name(&names[at]);
             let is_word = |cell: &String| cell.starts_with(char::is_alphabetic) && !is_number(cell);
             unwanted_label || (column(at).next().is_some() && column(at).all(is_word))
         };

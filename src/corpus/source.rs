@@ -6,7 +6,7 @@ use std::{io, vec};
 
 use super::article::Articles;
 use super::batch::{Batch, Tally};
-use super::columns::fold;
+use super::earlier::{SIGNATURE, is_own_output};
 use super::folder::{self, Entry, Kind, Listing};
 use super::input::{BATCH_BYTES, BATCH_ITEMS, Input};
 use super::json::Framer;
@@ -98,15 +98,12 @@ fn is_stray(problem: &Problem) -> bool {
 
 fn open_member(entry: &Entry, labels: LabelRule, options: &ReadOptions) -> Result<Table, ReadError> {
     let mut input = Input::open(&entry.path, options.charset()?)?;
-    let start: Vec<_> = input.peek(64)?.0.iter().take(64).copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    if start.starts_with(b"{\"format\":1,") {
+    if is_own_output(input.peek(SIGNATURE)?.0) {
         return Err(Problem::OwnOutput.of(&entry.path));
     }
     let format = if let Kind::Table(format) = Kind::of(&entry.id) { Some(format) } else { None };
     let origin = Origin { id_prefix: format!("{}:", entry.id), label: labels.label(&entry.id) };
-    let table = Table::open(input, format, origin, options)?;
-    let is_export = ["cluster", "distance"].iter().all(|ours| table.names.iter().any(|name| fold(name) == *ours));
-    if is_export { Err(Problem::OwnOutput.of(&entry.path)) } else { Ok(table) }
+    Table::open(input, format, origin, options)
 }
 
 impl ReadOptions {

@@ -59,7 +59,7 @@ pub(super) struct Table {
     rows_read: u64,
     /// Whether the rows come from another program, which may be slow to write them.
     piped: bool,
-    pub names: Vec<String>,
+
     pub notes: Vec<String>,
     pub has_labels: bool,
 }
@@ -100,7 +100,7 @@ impl Table {
         notes.insert(0, columns.describe(&names));
         let (has_labels, piped) = (columns.label.is_some(), !path.is_file());
         let layout = Arc::new(Layout { path, origin, encoding, options: options.clone(), header });
-        Ok(Self { input, format, layout, held, rows_read: 0, piped, names, notes, has_labels })
+        Ok(Self { input, format, layout, held, rows_read: 0, piped, notes, has_labels })
     }
 
     pub fn next_rows(&mut self) -> Result<Option<Rows>, ReadError> {

@@ -39,12 +39,26 @@ fn strip(text: &str) -> Option<String> {
         return None;
     }
     // A browser would take `x<y` for a tag and `R&section` for an entity, so those are escaped first.
-    let (mut html, mut copied) = (String::with_capacity(text.len()), 0);
-    for at in memchr2_iter(b'<', b'&', bytes).filter(|&at| !is_markup(at)) {
-        html.extend([&text[copied..at], if bytes[at] == b'&' { "&amp;" } else { "&lt;" }]);
-        copied = at + 1;
+    let (mut html, mut copied, mut needs_parser) = (String::with_capacity(text.len()), 0, false);
+    for at in memchr2_iter(b'<', b'&', bytes) {
+        let (replacement, length) = match &bytes[at..] {
+            // Many scraped articles hold no other markup, and are then spared the parser.
+            [b'&', b'n', b'b', b's', b'p', rest @ ..] => (" ", 5 + usize::from(rest.starts_with(b";"))),
+            _ if is_markup(at) => {
+                needs_parser = true;
+                continue;
+            }
+            [b'&', ..] => ("&amp;", 1),
+            _ => ("&lt;", 1),
+        };
+        needs_parser |= replacement != " ";
+        html.extend([&text[copied..at], replacement]);
+        copied = at + length;
     }
     html.push_str(&text[copied..]);
+    if !needs_parser {
+        return Some(html);
+    }
 
     let mut extract = Extract { page, ..Extract::default() };
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
@@ -130,10 +144,25 @@ fn is_entity(after: &[u8]) -> bool {
     }
 }
 
+#[rustfmt::skip]
 fn is_block(name: &str) -> bool {
-    const NAMES: &str = "p br div li ul ol dl dt dd tr table tbody thead caption h1 h2 h3 h4 h5 h6 hr pre blockquote \
-        center figure figcaption section article main header footer nav aside form title head body html";
-    NAMES.split(' ').any(|block| block == name)
+    matches!(
+        name,
+        "p" | "br" | "div" | "li" | "ul" | "ol" | "dl" | "dt" | "dd" | "tr" | "table" | "tbody" | "thead" | "caption"
+            | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "hr" | "pre" | "blockquote" | "center" | "figure"
+            | "figcaption" | "section" | "article" | "main" | "header" | "footer" | "nav" | "aside" | "form"
+            | "title" | "head" | "body" | "html"
+    )
+}
+
+/// Whether an element's role, id or class says that it is no part of the article.
+#[rustfmt::skip]
+fn is_chrome(value: &[u8]) -> bool {
+    matches!(
+        value,
+        b"nav" | b"navbar" | b"navigation" | b"menu" | b"banner" | b"footer" | b"contentinfo" | b"sidebar"
+            | b"complementary" | b"breadcrumb" | b"breadcrumbs"
+    )
 }
 
 /// Elements that may stand inside a word, or that have no end tag.
@@ -178,18 +207,15 @@ struct Extract {
 
 impl Extract {
     fn take(&mut self, event: CallbackEvent<'_>, closed: &Closed) {
-        let text = |bytes| String::from_utf8_lossy(bytes);
+        let text = |bytes| encoding_rs::UTF_8.decode_without_bom_handling(bytes).0;
         match event {
             CallbackEvent::OpenStartTag { name } => {
-                self.tag.replace_range(.., &text(name));
+                self.tag.clear();
+                self.tag.push_str(&text(name));
                 self.chrome = false;
             }
             CallbackEvent::AttributeName { name } => self.naming = matches!(name, b"role" | b"id" | b"class"),
-            CallbackEvent::AttributeValue { value } if self.naming => {
-                const PARTS: &str =
-                    "nav navbar navigation menu banner footer contentinfo sidebar complementary breadcrumb breadcrumbs";
-                self.chrome |= PARTS.split(' ').any(|part| part.as_bytes() == value);
-            }
+            CallbackEvent::AttributeValue { value } => self.chrome |= self.naming && is_chrome(value),
             CallbackEvent::CloseStartTag { self_closing } => {
                 let name = std::mem::take(&mut self.tag);
                 let hides = self.hides(&name) && closed.has(&name);
@@ -254,11 +280,11 @@ impl Extract {
         }
         if self.in_title {
             self.title.push_str(text);
-        } else if self.hidden.is_none() {
+        } else if self.hidden.is_none() && self.page {
             // In a page, only tags end lines.
-            let page = self.page;
-            self.body
-                .extend(text.chars().map(|c| if c == '\u{a0}' || (page && c.is_ascii_whitespace()) { ' ' } else { c }));
+            self.body.extend(text.split('\n').flat_map(|part| [" ", part]).skip(1));
+        } else if self.hidden.is_none() {
+            self.body.push_str(text);
         }
     }
 
@@ -267,9 +293,9 @@ impl Extract {
         let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let title = squeeze(&self.title);
         // A title is mostly the headline and the site's name, so a much shorter heading may be a logo.
-let heading = self.headings.iter().map(|heading| squeeze(heading)).max_by_key(String::len);
-let heading = heading.filter(|heading| heading.len() * 2 >= title.len());
-let headline = if whole { heading.unwrap_or(title) } else { String::new() };
+        let heading = self.headings.iter().map(|heading| squeeze(heading)).max_by_key(String::len);
+        let heading = heading.filter(|heading| heading.len() * 2 >= title.len());
+        let headline = if whole { heading.unwrap_or(title) } else { String::new() };
         let repeats = |line: &str| headline.starts_with(line) || headline.ends_with(line);
         let lines = self.body.lines().map(squeeze).filter(|line| !repeats(line));
         let mut text = headline.clone();

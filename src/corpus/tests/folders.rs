@@ -180,10 +180,10 @@ fn a_stray_table_and_earlier_outputs_are_left_out_of_a_folder_of_articles() {
         ("a.txt", PROSE),
         ("b.txt", PROSE),
         ("index.csv", b"file,author\na.txt,Ann\n"),
-        ("out.csv", b"id,cluster,distance,title\na.txt,0,0.5,Harbour\n"),
+        ("out.csv", b"id,cluster,label,distance,title\na.txt,0,,0.5,Harbour\n"),
         ("out.html", b"<!doctype html><meta name=\"generator\" content=\"newsclust\"><p>Topics"),
-        ("out.json", b"{\n  \"format\": 1,\n  \"clusters\": []}"),
-        ("out.model", b"\x40\0\0\0\0\0\0\0{\"__metadata__\":{}}"),
+        ("out.json", b"{\n  \"format\": 1,\n  \"documents\": []}"),
+        ("out.model", b"\x40\0\0\0\0\0\0\0{\"__metadata__\":{\"newsclust\":1}}"),
         ("vectors/counts.mtx", b"%%MatrixMarket"),
         ("vectors/terms.txt", b"harbour\n"),
     ]);
@@ -196,7 +196,7 @@ fn several_tables_keep_their_ids_distinct_and_take_labels_from_folders() {
     let corpus = folder(&[
         ("authors.csv", b"name,desk\nAnn,city\n"),
         ("notes.txt", b"Exported on Monday"),
-        ("out.csv", b"id,cluster,distance,title\n1,0,0.5,Harbour\n"),
+        ("out.csv", b"id,cluster,label,distance,title\n1,0,,0.5,Harbour\n"),
         ("sport/a.csv", b"text\none\ntwo\n"),
         ("tech/a.jsonl.gz", &gzip("{\"body\":\"three\"}\n")),
         ("tech/b.tsv", b"id\tlabel\ttext\n1\tchips\tfour\n"),
@@ -212,4 +212,12 @@ fn a_broken_table_in_a_folder_of_tables_stops_the_run() {
     let corpus = folder(&[("a.jsonl", b"{\"text\":\"one\"}\n"), ("b.jsonl", b"{\"text\":\n")]);
     assert_refused(read(corpus, &defaults()), "b.jsonl, line 1: broken JSON");
     assert_refused(read(folder(&[("a.csv", b"x,y\n1,2\n")]), &defaults()), "no text column");
+}
+
+#[test]
+fn a_control_code_used_as_an_ornament_is_still_text() {
+    let signed = format!("Ann {}", "\x02 ".repeat(40));
+    let packed = gzip((0..2000).map(|number| number.to_string()).collect::<String>());
+    let found = read(folder(&[("packed", &packed[10..]), ("signed", signed.as_bytes())]), &defaults()).unwrap();
+    assert_eq!((found.ids(), found.skipped()), (vec!["signed"], vec![("packed", "not text")]));
 }

@@ -1,0 +1,32 @@
+//! Files that an earlier run wrote, which may lie in the corpus's own folder.
+
+use std::path::Path;
+
+use memchr::memmem;
+
+use super::input::Input;
+
+/// Bytes at the start of a file that show who wrote it.
+pub(super) const SIGNATURE: usize = 1024;
+
+/// Whether the file is one that newsclust wrote, which a folder's reader passes over.
+pub fn is_earlier_output(path: &Path) -> bool {
+    let input = Input::open(path, encoding_rs::UTF_8);
+    input.is_ok_and(|mut input| input.peek(SIGNATURE).is_ok_and(|(start, _)| is_own_output(start)))
+}
+
+pub(super) fn is_own_output(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(SIGNATURE)];
+    let has = |text: &str| memmem::find(start, text.as_bytes()).is_some();
+    match start {
+        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => has("\"newsclust\""),
+        [b'<', ..] => has("\"generator\" content=\"newsclust") || (has("<svg") && has("newsclust")),
+        [b'{', ..] => {
+            let is_result =
+                has("\"format\": 1,") && ["\"settings\":", "\"documents\":", "\"suggested\":"].into_iter().any(has);
+            let is_timings = has("\"read\": ") && has("\"total\": ") && !has("\": \"");
+            is_result || is_timings
+        }
+        _ => start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).starts_with(b"id,cluster,label,distance,"),
+    }
+}
