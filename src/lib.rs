@@ -23,6 +23,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod atlas;
 mod choice;
 pub mod corpus;
 mod counts;

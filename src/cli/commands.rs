@@ -113,6 +113,8 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     let (mut files, outcome) = (Files::default(), &fit.outcome);
     files.write(flags.exports.json.as_deref(), |out| report::json::write(outcome, out))?;
     files.write(flags.exports.csv.as_deref(), |out| report::csv::write(outcome, out))?;
+    files.write(flags.html.as_deref(), |out| report::html::write(&fit, out))?;
+    files.write(flags.plot.as_deref(), |out| report::svg::map(&fit, out))?;
     files.write(flags.save_model.as_deref(), |out| out.write_all(&fit.model.to_bytes()?))?;
     run.finish(files, opening, &outcome.remarks, |out| terminal::write(outcome, out))?;
     // The process is about to end, and freeing each document first would only delay that.
@@ -133,6 +135,7 @@ pub fn sweep(flags: &SweepFlags, given: &ArgMatches) -> anyhow::Result<()> {
     })?;
     let mut files = Files::default();
     files.write(flags.json.as_deref(), |out| report::json::write(&sweep, out))?;
+    files.write(flags.plot.as_deref(), |out| report::svg::sweep(&sweep, out))?;
     run.finish(files, opening, &remarks, |out| {
         terminal::notes(&remarks.notes, &mut *out).and_then(|()| terminal::sweep(&sweep, out))
     })

@@ -1,8 +1,11 @@
 //! Outcomes as terminal text, JSON, CSV, HTML, SVG and Matrix Market. Each writer takes any `io::Write`.
 
+mod chart;
 pub mod csv;
+pub mod html;
 pub mod json;
 pub mod matrix_market;
+pub mod svg;
 pub mod terminal;
 mod wording;
 

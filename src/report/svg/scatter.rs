@@ -1,0 +1,90 @@
+//! The map of a fit.
+
+use std::io::{self, Write};
+
+use super::{FAINT_INK, INK, MARGIN, TOP, axes, begin, gutter};
+use crate::atlas::View;
+use crate::pipeline::Fit;
+use crate::report::chart::{Chart, Escaped, FRAME, LINE_HEIGHT, NAME_SIZE, fitted, gist};
+use crate::report::wording::{counted, grouped};
+
+const LEGEND_WIDTH: f64 = 340.0;
+const LEGEND_LINE: f64 = 22.0;
+const MOST_IN_LEGEND: usize = 30;
+
+/// Writes a map of the clusters: points where they lie, and text as an island for each topic.
+pub fn map(fit: &Fit, mut out: impl Write) -> io::Result<()> {
+    let (chart, out) = (Chart::of(fit), &mut out);
+    let left = MARGIN + gutter(&chart.ticks[1]);
+    let size = [left + FRAME[0] + 2.0 * MARGIN + LEGEND_WIDTH, TOP + FRAME[1] + 40.0];
+    let caption = format!("{} {}", chart.caption(), chart.sample_note().unwrap_or_default());
+    begin(out, size, chart.language(), &chart.title(), caption.trim_end())?;
+    writeln!(out, r#"<g transform="translate({left} {TOP})">"#)?;
+    if chart.atlas.view != View::Islands {
+        axes(out, FRAME, &chart.ticks)?;
+    }
+    dots(&chart, out)?;
+    if chart.atlas.view != View::Islands {
+        crosses(&chart, out)?;
+    }
+    names(&chart, out)?;
+    legend(&chart, out)?;
+    writeln!(out, "</g>\n</svg>")
+}
+
+fn dots(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    let mut groups = vec![Vec::new(); chart.atlas.regions.len()];
+    for (region, (_, dot)) in chart.atlas.entries.iter().filter_map(|entry| entry.region.zip(entry.dot)) {
+        groups[region].push(dot);
+    }
+    let radius = chart.dot_radius();
+    for ((cluster, colour), dots) in chart.clusters().zip(groups) {
+        writeln!(out, r#"<g id="cluster-{}" fill="{colour}" fill-opacity=".75">"#, cluster.id)?;
+        dots.iter().try_for_each(|[x, y]| writeln!(out, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}"/>"#))?;
+        writeln!(out, "</g>")?;
+    }
+    Ok(())
+}
+
+fn crosses(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    let arm = if chart.atlas.regions.len() > MOST_IN_LEGEND { 3 } else { 6 };
+    let cross = |[x, y]: [f64; 2]| format!("M{x:.1} {y:.1}m-{arm} -{arm}l{0} {0}m0 -{0}l-{0} {0}", 2 * arm);
+    let path: String = chart.atlas.regions.iter().map(|region| cross(region.centre)).collect();
+    writeln!(out, r#"<g class="centres" fill="none" stroke-linecap="round">"#)?;
+    writeln!(out, r##"<path d="{path}" stroke="#fff" stroke-width="{arm}"/>"##)?;
+    writeln!(out, r#"<path d="{path}" stroke="{INK}" stroke-width="{:.1}"/></g>"#, 0.4 * f64::from(arm))
+}
+
+fn names(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, r#"<g class="names" font-size="{NAME_SIZE}" text-anchor="middle">"#)?;
+    let shown = chart.atlas.regions.iter().zip(&chart.names).zip(chart.name_lines(1.0));
+    for ((region, name), lines) in shown.filter(|&(_, lines)| lines > 0) {
+        let ([x, y], [width, height]) = ([region.centre[0], region.centre[1] - chart.name_lift()], name.size(lines));
+        let (left, top) = (x - width / 2.0, y - height / 2.0);
+        write!(out, r#"<rect x="{left:.1}" y="{top:.1}" width="{width}" height="{height}" rx="5""#)?;
+        write!(out, r##" fill="#fff" fill-opacity=".86"/>"##)?;
+        for (at, line) in name.lines[..lines].iter().enumerate() {
+            let baseline = y + LINE_HEIGHT * (at as f64 - (lines - 1) as f64 / 2.0) + 0.35 * NAME_SIZE;
+            let weight = if at == 0 { "bold" } else { "normal" };
+            writeln!(out, r#"<text x="{x:.1}" y="{baseline:.1}" font-weight="{weight}">{}</text>"#, Escaped(line))?;
+        }
+    }
+    writeln!(out, "</g>")
+}
+
+fn legend(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, r#"<g class="legend" transform="translate({} 14)">"#, FRAME[0] + MARGIN)?;
+    for (at, (cluster, colour)) in chart.clusters().take(MOST_IN_LEGEND).enumerate() {
+        let (y, about) = (at as f64 * LEGEND_LINE, fitted(&gist(cluster, 4), 19.0));
+        write!(out, r#"<rect y="{}" width="12" height="12" rx="6" fill="{colour}"/>"#, y - 10.5)?;
+        write!(out, r#"<text x="18" y="{y}" font-weight="bold">{}</text>"#, cluster.id)?;
+        write!(out, r#"<text x="48" y="{y}">{}</text>"#, Escaped(about))?;
+        let size = grouped(cluster.size);
+        writeln!(out, r#"<text x="{LEGEND_WIDTH}" y="{y}" text-anchor="end" fill="{FAINT_INK}">{size}</text>"#)?;
+    }
+    if let Some(more @ 1..) = chart.outcome.clusters.len().checked_sub(MOST_IN_LEGEND) {
+        let (y, more) = (MOST_IN_LEGEND as f64 * LEGEND_LINE, counted(more, &format!("more {}", chart.nouns.0)));
+        writeln!(out, r#"<text x="18" y="{y}" fill="{FAINT_INK}">and {more}</text>"#)?;
+    }
+    writeln!(out, "</g>")
+}
