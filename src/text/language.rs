@@ -110,18 +110,23 @@ fn detect(excerpts: &[String]) -> Vec<&'static str> {
 }
 
 fn detect_one(detector: &whatlang::Detector, excerpt: &str) -> Option<&'static str> {
+    let lower = excerpt.to_lowercase();
+    let small_words = |code| {
+        let list = stop_words::lookup(code).unwrap_or_default();
+        lower.split(' ').filter(|word| word.len() > 1 && list.contains(word)).count()
+    };
+    // The detector is slow beside a small corpus's whole run, and plain English needs none.
+    let english = small_words("en");
+    if english * 4 > lower.split(' ').count() {
+        return Some("en");
+    }
     let found = detector.detect(excerpt)?;
     let &(code, _) = KNOWN.iter().find(|&&(_, lang)| lang == found.lang())?;
     if code == "en" || !uses_latin_letters(code) {
         return Some(code);
     }
     // Lists of English names and jargon pass for other languages, but lack their small words.
-    let lower = excerpt.to_lowercase();
-    let small_words = |code| {
-        let list = stop_words::lookup(code).unwrap_or_default();
-        lower.split(' ').filter(|word| word.len() > 1 && list.contains(word)).count()
-    };
-    let (own, english) = (small_words(code), small_words("en"));
+    let own = small_words(code);
     let telling_letters = found.is_reliable() && !excerpt.is_ascii();
     (own > english.max(1) || telling_letters && own >= english).then_some(code)
 }

@@ -6,14 +6,15 @@
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::unspaced::{Segmenters, Writing, is_han, is_kana, is_thai_like};
+use super::edges::Edges;
+use super::unspaced::{Segmenters, Writing, is_han, is_kana, is_thai_like, starts_common_han};
 
 pub(crate) trait WordSink {
-    /// The word is `text[span]`.
-    fn word(&mut self, text: &str, span: Range<usize>);
+    /// Takes a word's place in the text.
+    fn word(&mut self, span: Range<usize>);
     /// Ends the line, as yet untrimmed, that held the words since the last call.
     fn line(&mut self, line: &str);
 }
@@ -59,22 +60,27 @@ impl Splitter {
         Ok(Self { whole_words, segmenters: Segmenters::default() })
     }
 
-    pub fn split(&self, text: &str, edges: &mut Edges, sink: &mut impl WordSink) {
+    /// Returns how the text is written, unless it is ASCII.
+    pub fn split(&self, text: &str, edges: &mut Edges, sink: &mut impl WordSink) -> Option<Writing> {
         let writing = (!text.is_ascii()).then(|| Writing::of(text));
-        dispatch!(Level::new(), simd => edges.find(simd, text.as_bytes()));
+        // Japanese words and listed ones mix Han with other scripts.
+        let han_apart = writing != Some(Writing::Japanese) && self.whole_words.is_none();
+        dispatch!(Level::new(), simd => edges.find(simd, text.as_bytes(), han_apart));
         let mut line_start = 0;
-        for (&start, &end) in edges.starts.found().iter().zip(edges.ends.found()) {
-            let span = start as usize..end as usize;
-            if text.as_bytes()[span.start] <= b'\r' {
-                sink.line(&text[line_start..span.start]);
-                line_start = span.end;
-            } else if let Some(writing) = writing.filter(|_| !text.as_bytes()[span.clone()].is_ascii()) {
-                self.split_piece(text, span, writing, sink);
-            } else {
-                sink.word(text, span);
+        for span in edges.pieces() {
+            let first = text.as_bytes()[span.start];
+            match writing {
+                _ if first <= b'\r' => {
+                    sink.line(&text[line_start..span.start]);
+                    line_start = span.end;
+                }
+                Some(writing) if han_apart && starts_common_han(first) => self.split_run(text, span, Script::Han, writing, sink),
+                Some(writing) if !text.as_bytes()[span.clone()].is_ascii() => self.split_piece(text, span, writing, sink),
+                _ => sink.word(span),
             }
         }
         sink.line(&text[line_start..]);
+        writing
     }
 
     fn split_piece(&self, text: &str, span: Range<usize>, writing: Writing, sink: &mut impl WordSink) {
@@ -83,7 +89,7 @@ impl Splitter {
             let word = span.start + found.start()..span.start + found.end();
             self.split_scripts(text, from..word.start, writing, sink);
             from = word.end;
-            sink.word(text, word);
+            sink.word(word);
         }
         self.split_scripts(text, from..span.end, writing, sink);
     }
@@ -100,10 +106,10 @@ impl Splitter {
         self.split_run(text, start..span.end, script, writing, sink);
     }
 
-    #[inline]
+    #[inline(always)]
     fn split_run(&self, text: &str, span: Range<usize>, script: Script, writing: Writing, sink: &mut impl WordSink) {
         let run = &text[span.clone()];
-        let mut emit = |word: Range<usize>| sink.word(text, span.start + word.start..span.start + word.end);
+        let mut emit = |word: Range<usize>| sink.word(span.start + word.start..span.start + word.end);
         match script {
             Script::Gap => {}
             Script::Han => self.segmenters.split_han(run, writing, emit),
@@ -111,64 +117,5 @@ impl Splitter {
             Script::Spaced if run.chars().all(char::is_alphanumeric) => emit(0..run.len()),
             Script::Spaced => run.unicode_word_indices().for_each(|(at, word)| emit(at..at + word.len())),
         }
-    }
-}
-
-/// Where the pieces of a text start and end. A piece is one line break, or a run of letters,
-/// digits and bytes that are not ASCII. It is reused from text to text.
-#[derive(Default)]
-pub(crate) struct Edges {
-    starts: Positions,
-    ends: Positions,
-}
-
-impl Edges {
-    #[inline(always)]
-    fn find<S: Simd>(&mut self, simd: S, text: &[u8]) {
-        (self.starts.len, self.ends.len) = (0, 0);
-        let (blocks, rest) = text.as_chunks::<64>();
-        let mut last = [b' '; 64];
-        last[..rest.len()].copy_from_slice(rest);
-        let (mut word_carry, mut break_carry) = (0, 0);
-        for (number, block) in blocks.iter().chain([&last]).enumerate() {
-            let bytes = u8x64::load_array_ref(simd, block);
-            let letters = ((bytes | 0x20) - b'a').simd_lt(26) | (bytes - b'0').simd_lt(10) | bytes.simd_ge(0x80);
-            let (words, breaks) = (letters.to_bitmask(), (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask());
-            let (after_word, after_break) = (words << 1 | word_carry, breaks << 1 | break_carry);
-            (word_carry, break_carry) = (words >> 63, breaks >> 63);
-            self.starts.add(words & !after_word | breaks, number as u32 * 64);
-            self.ends.add(!words & after_word | after_break, number as u32 * 64);
-        }
-    }
-}
-
-#[derive(Default)]
-struct Positions {
-    buffer: Vec<u32>,
-    len: usize,
-}
-
-impl Positions {
-    /// Writes sixteen at a time, wanted or not, since a loop of the exact length mispredicts.
-    #[inline(always)]
-    fn add(&mut self, mut bits: u64, first: u32) {
-        if self.buffer.len() < self.len + 64 {
-            self.buffer.resize(2 * self.len + 64, 0);
-        }
-        let (groups, _) = self.buffer[self.len..][..64].as_chunks_mut::<16>();
-        self.len += bits.count_ones() as usize;
-        for group in groups {
-            for position in group {
-                *position = first + bits.trailing_zeros();
-                bits &= bits.wrapping_sub(1);
-            }
-            if bits == 0 {
-                break;
-            }
-        }
-    }
-
-    fn found(&self) -> &[u32] {
-        &self.buffer[..self.len]
     }
 }

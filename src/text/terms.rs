@@ -14,8 +14,17 @@ use super::unspaced::{is_han, is_kana};
 const LONGEST_WORD: usize = 64;
 
 /// Words of reporting and of grammar that the NLTK lists lack.
-const MORE_ENGLISH: &str = "also could may might must said say saying says shall would";
-const MORE_CHINESE: &str = "一个 报道 本报 本报讯 记者";
+const MORE_ENGLISH: &str = "\
+    according across actually ago almost along already also although always among amongst another anybody anyone \
+    anything anyway anywhere around away back became become becomes behind besides beyond came cannot come comes \
+    could despite done either else enough etc even ever every everybody everyone everything far get gets getting \
+    go goes going gone got however including indeed instead least less let like likely made make makes making many \
+    may maybe meanwhile might mr mrs ms much must near nearly neither never next nobody none nothing often one \
+    onto others otherwise per perhaps put quite rather really said say saying says see seem seemed seems seen \
+    several shall since somebody someone something sometimes still take taken takes taking tell therefore thing \
+    things though three throughout thus together told took toward towards two unless upon us use used using via \
+    want well went whatever whether whose within without would yes yet";
+const MORE_CHINESE: &str = "一个 一种 报道 本报 本报讯 表示 记者 没有";
 
 /// All that decides a word's term. A model stores it whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,11 +116,11 @@ impl Terms {
     }
 }
 
-/// A bare number, a lone letter, or a Japanese ending.
+/// A bare number, a lone character, or a Japanese ending.
 fn is_fragment(word: &str) -> bool {
     let mut letters = word.chars();
     match (letters.next(), letters.next(), letters.next()) {
-        (Some(only), None, _) => !is_han(only),
+        (_, None, _) => true,
         (Some(first), Some(second), None) if is_kana(first) && first.max(second) < 'ァ' && is_kana(second) => true,
         _ => word.chars().all(char::is_numeric),
     }

@@ -5,6 +5,14 @@ use std::ops::Range;
 /// In text that is already split, a run of more Han characters than this was missed.
 const LONGEST_SPACED_WORD: usize = 7;
 
+/// The first UTF-8 bytes of U+4000 to U+9FFF, which are three bytes each and nearly all of any Chinese text.
+pub(super) const COMMON_HAN: Range<u8> = 0xE4..0xEA;
+
+#[inline]
+pub(super) fn starts_common_han(byte: u8) -> bool {
+    COMMON_HAN.contains(&byte)
+}
+
 #[inline]
 pub(super) fn is_han(letter: char) -> bool {
     matches!(letter, '\u{4E00}'..='\u{9FFF}' | '\u{3400}'..='\u{4DBF}' | '\u{20000}'..='\u{323AF}' | '々' | '〇')
@@ -24,21 +32,24 @@ pub(super) fn is_thai_like(letter: char) -> bool {
 /// How a document writes its Han characters. Each document is judged alone, so that it has the
 /// same words in any corpus.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Writing {
+pub(crate) enum Writing {
     Chinese,
     SpacedChinese,
     Japanese,
 }
 
 impl Writing {
-    pub fn of(text: &str) -> Self {
-        let (mut han, mut kana, mut spaces, mut previous) = (0, 0, 0, [false; 2]);
-        for letter in text.chars().skip_while(|&letter| !is_han(letter) && !is_kana(letter)).take(200) {
-            han += usize::from(is_han(letter));
-            kana += usize::from(is_kana(letter));
-            // `previous` is: the last was Han; the last was a space after Han.
-            spaces += usize::from(previous[1] && is_han(letter));
-            previous = [is_han(letter), letter == ' ' && (previous[0] || previous[1])];
+    /// Judges by first bytes, from the first Han character or kana on.
+    pub(super) fn of(text: &str) -> Self {
+        let is_kana = |pair: &[u8]| (pair[0] == 0xE3) & (0x81..=0x83).contains(&pair[1]);
+        let bytes = text.as_bytes();
+        let first = bytes.windows(2).position(|pair| starts_common_han(pair[0]) || is_kana(pair)).unwrap_or(bytes.len());
+        let (mut han, mut kana, mut spaces) = (0u16, 0u16, 0u16);
+        for five in bytes[first..].windows(5).take(900) {
+            han += u16::from(starts_common_han(five[0]));
+            kana += u16::from(is_kana(five));
+            // Some segmenters put two spaces between words.
+            spaces += u16::from(starts_common_han(five[0]) & (five[3] == b' ') & (starts_common_han(five[4]) | (five[4] == b' ')));
         }
         match () {
             () if kana * 6 > han => Self::Japanese,
@@ -60,8 +71,9 @@ impl Segmenters {
     pub fn split_han(&self, run: &str, writing: Writing, mut emit: impl FnMut(Range<usize>)) {
         match writing {
             Writing::SpacedChinese if run.len() <= LONGEST_SPACED_WORD * '字'.len_utf8() => emit(0..run.len()),
+            // Jieba takes longer to load than a spaced corpus takes to read, so its few long runs go below.
             #[cfg(feature = "chinese")]
-            Writing::Chinese | Writing::SpacedChinese => {
+            Writing::Chinese => {
                 let words = self.jieba.get_or_init(jieba_rs::Jieba::new).cut(run, true);
                 words.into_iter().for_each(|word| emit(word.byte_start..word.byte_end));
             }

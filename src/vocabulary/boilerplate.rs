@@ -65,7 +65,7 @@ fn otherwise_differ(
 ) -> bool {
     let witnesses = holders.len().min(WITNESSES);
     let mut seen = HashSet::new();
-    let different = (0..witnesses).filter(|witness| {
+    let mut different = (0..witnesses).filter(|witness| {
         let (block, document) = holders[witness * holders.len() / witnesses].1;
         let block = &blocks[block as usize];
         let (mut length, mut new) = (0, 0);
@@ -80,5 +80,5 @@ fn otherwise_differ(
         }
         new >= NEW_PAIRS.min(length / 5).max(3)
     });
-    different.count() >= FEWEST_DOCUMENTS.max(witnesses / 3)
+    different.nth(FEWEST_DOCUMENTS.max(witnesses / 3) - 1).is_some()
 }

@@ -1,6 +1,6 @@
 //! Keeps the terms that are in neither too few documents nor too many.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::fmt;
 use std::str::FromStr;
 
@@ -99,7 +99,7 @@ impl Filter {
     }
 
     /// The kept terms by falling frequency, then by `name`.
-    pub fn select<N: Ord>(
+    pub fn select<N: Ord + Send>(
         &self,
         frequencies: &[u32],
         documents: usize,
@@ -113,7 +113,7 @@ impl Filter {
             } else if max_df.compare(count, documents).is_gt() {
                 common += 1;
             } else {
-                kept.push((count, term));
+                kept.push((Reverse(count), name(term), term));
             }
         }
         if kept.is_empty() {
@@ -122,7 +122,7 @@ impl Filter {
                 terms => VocabularyError::AllFiltered { documents, terms, min_df, rare, max_df, common },
             });
         }
-        kept.par_sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| name(a.1).cmp(&name(b.1))));
-        Ok(kept.into_iter().map(|(_, term)| term).collect())
+        kept.par_sort_unstable();
+        Ok(kept.into_iter().map(|(.., term)| term).collect())
     }
 }

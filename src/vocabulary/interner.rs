@@ -7,29 +7,37 @@ use hashbrown::HashMap;
 /// Strings up to this long, which is four Han characters, are their own key and need no lookup of text.
 const INLINE: usize = 12;
 
+/// Packed, so that a key and its number fill sixteen bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Key([u8; INLINE]);
+#[repr(C, packed(4))]
+struct Key(u64, u32);
 
 impl std::hash::Hash for Key {
-    #[inline]
+    #[inline(always)]
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        let mut bytes = [0; 16];
-        bytes[..INLINE].copy_from_slice(&self.0);
-        hasher.write_u128(u128::from_le_bytes(bytes));
+        hasher.write_u128(u128::from(self.0) | u128::from(self.1) << 64);
     }
 }
 
 impl Key {
-    /// Words hold no NUL, so zeros can pad them.
-    #[inline]
+    /// Words hold no NUL, so zeros can pad them. The text after the span lets it load in one step.
+    #[inline(always)]
     fn of(text: &[u8], span: Range<usize>) -> Self {
-        let bytes = text[span.start..].first_chunk::<16>().copied().unwrap_or_else(|| {
-            let mut padded = [0; 16];
-            padded[..span.len()].copy_from_slice(&text[span.clone()]);
-            padded
-        });
-        let bytes = (u128::from_le_bytes(bytes) & ((1 << (8 * span.len())) - 1)).to_le_bytes();
-        Self(std::array::from_fn(|at| bytes[at]))
+        const MASKS: [Key; INLINE + 1] = {
+            let (mut masks, mut len) = ([Key(0, 0); INLINE + 1], 0);
+            while len <= INLINE {
+                let mask: u128 = (1 << (8 * len)) - 1;
+                masks[len] = Key(mask as u64, (mask >> 64) as u32);
+                len += 1;
+            }
+            masks
+        };
+        let bits = match text[span.start..].first_chunk::<16>() {
+            Some(bytes) => u128::from_le_bytes(*bytes),
+            None => text[span.clone()].iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+        };
+        let mask = MASKS[span.len()];
+        Self(bits as u64 & mask.0, (bits >> 64) as u32 & mask.1)
     }
 }
 
@@ -85,8 +93,8 @@ impl Interner {
         Self { short: HashMap::with_capacity(strings), ..Self::default() }
     }
 
-    /// The number of `text[span]`. The text after the span lets short words load in one step.
-    #[inline]
+    /// The number of `text[span]`.
+    #[inline(always)]
     pub fn number_in(&mut self, text: &str, span: Range<usize>) -> u32 {
         self.find_in(text, span.clone()).unwrap_or_else(|| self.insert(text, span))
     }
@@ -99,12 +107,17 @@ impl Interner {
         self.find_in(string, 0..string.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_in(&self, text: &str, span: Range<usize>) -> Option<u32> {
         match span.len() {
             ..=INLINE => self.short.get(&Key::of(text.as_bytes(), span)).copied(),
-            _ => self.long.get(&text[span]).copied(),
+            _ => self.find_long(&text[span]),
         }
+    }
+
+    #[inline(never)]
+    fn find_long(&self, string: &str) -> Option<u32> {
+        self.long.get(string).copied()
     }
 
     #[inline(never)]

@@ -98,7 +98,7 @@ pub(crate) fn count(scanners: Vec<Scanner>, blocks: Vec<Block>, params: &Params)
 
     let documents = originals.iter().filter(|original| original.is_none()).count();
     let frequencies = term_lists::frequencies(&lists, lexicon.stems.len());
-    let kept = params.filter.select(&frequencies, documents, |term| lexicon.stems.get(term as usize))?;
+    let kept = params.filter.select(&frequencies, documents, |term| sort_key(lexicon.stems.get(term as usize)))?;
     let columns = positions(&kept, frequencies.len());
     let frequencies: Vec<u32> = kept.iter().map(|&term| frequencies[term as usize]).collect();
     let (counts, (stems, words)) = rayon::join(
@@ -110,6 +110,11 @@ pub(crate) fn count(scanners: Vec<Scanner>, blocks: Vec<Block>, params: &Params)
     );
     let vocabulary = Vocabulary { rules, user_dict: params.user_dict.to_vec(), boilerplate, stems, words };
     Ok(Counted { vocabulary, counts, frequencies, headlines, originals })
+}
+
+/// Sorts as the stem does, but mostly without reading it.
+fn sort_key(stem: &str) -> (u64, &str) {
+    (u64::from_be_bytes(std::array::from_fn(|at| stem.as_bytes().get(at).copied().unwrap_or(0))), stem)
 }
 
 fn hashes_of(boilerplate: &[Boilerplate]) -> HashSet<u64> {

@@ -66,6 +66,8 @@ pub(crate) struct Scanner {
     pub repeated_lines: HashMap<u64, String>,
     lines_in_block: HashSet<u64>,
     edges: Edges,
+    /// The words of the document in hand.
+    spans: Vec<Range<u32>>,
     block: Block,
 }
 
@@ -79,10 +81,12 @@ impl Scanner {
         self.lines_in_block.clear();
         for text in texts {
             let plain = markup::plain_text(&text);
-            splitter.split(&normalize(&plain), &mut edges, self);
+            let normal = normalize(&plain);
+            let writing = splitter.split(&normal, &mut edges, self);
+            self.number_words(&normal);
             let block = &mut self.block;
             block.document_ends.push(block.line_ends.len() as u32);
-            for (line, headline) in openings(&plain).chain(std::iter::repeat_with(Default::default)).take(OPENINGS) {
+            for (line, headline) in openings(&plain, writing).chain(std::iter::repeat_with(Default::default)).take(OPENINGS) {
                 let short = line.len() <= LONGEST_BOILERPLATE;
                 block.opening_hashes.push(if short { line_hash(&normalize(line)) } else { 0 });
                 block.openings.push(&headline);
@@ -96,21 +100,27 @@ impl Scanner {
         self.block.words = buffer;
         block
     }
+
+    /// A loop of its own has no branch that is hard to foresee, so its cache misses overlap.
+    fn number_words(&mut self, text: &str) {
+        let first = self.block.words.len();
+        let spans = self.spans.drain(..).map(|span| span.start as usize..span.end as usize);
+        self.block.words.extend(spans.map(|span| self.words.number_in(text, span)));
+        self.uses.resize(self.words.strings().len(), 0);
+        for &word in &self.block.words[first..] {
+            self.uses[word as usize] = self.uses[word as usize].saturating_add(1);
+        }
+    }
 }
 
 impl WordSink for Scanner {
     #[inline(always)]
-    fn word(&mut self, text: &str, span: Range<usize>) {
-        let word = self.words.number_in(text, span);
-        match self.uses.get_mut(word as usize) {
-            Some(uses) => *uses = uses.saturating_add(1),
-            None => self.uses.push(1),
-        }
-        self.block.words.push(word);
+    fn word(&mut self, span: Range<usize>) {
+        self.spans.push(span.start as u32..span.end as u32);
     }
 
     fn line(&mut self, line: &str) {
-        let end = self.block.words.len() as u32;
+        let end = (self.block.words.len() + self.spans.len()) as u32;
         if end == self.block.line_ends.last().copied().unwrap_or(0) {
             return;
         }

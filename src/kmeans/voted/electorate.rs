@@ -48,8 +48,8 @@ pub(super) fn distinct_sample(text: &SparseRows, most: usize, random: &mut Rando
 }
 
 impl Electorate {
-    /// Leaves out the terms in fewer than `least_frequency` of the rows, and the rows with no other.
-    pub fn new(text: &SparseRows, rows: &[u32], least_frequency: u32) -> Self {
+    /// Keeps the first `most_terms` that are in at least `least_frequency` of the rows, and the rows with any.
+    pub fn new(text: &SparseRows, rows: &[u32], least_frequency: u32, most_terms: usize) -> Self {
         let mut numbers = vec![0u32; text.width()];
         for &row in rows {
             text.row(row as usize).0.iter().for_each(|&term| numbers[term as usize] += 1);
@@ -57,7 +57,7 @@ impl Electorate {
         let mut idf = Vec::new();
         for number in &mut numbers {
             let frequency = std::mem::replace(number, NONE);
-            if frequency >= least_frequency {
+            if frequency >= least_frequency && idf.len() < most_terms {
                 *number = idf.len() as u32;
                 idf.push(libm::logf((rows.len() + 2) as f32 / (frequency + 1) as f32));
             }

@@ -23,13 +23,20 @@ fn rough_exp(power: f32) -> f32 {
     f32::from_bits((exponent + SHIFT).to_bits() << 15)
 }
 
-/// Improves each partition in place, with one pass for each sharpness. Voter v has lanes v·k onward.
+pub(super) struct Schedule {
+    /// For each pass, how strongly a document leans to its best clusters.
+    pub sharpness: &'static [f32],
+    /// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
+    pub smoothing: f32,
+}
+
+/// Improves each partition in place. Voter v has lanes v·k onward.
 #[inline(always)]
 pub(super) fn mixture<const LANES: usize>(
     electorate: &Electorate,
     k: usize,
     partitions: &mut [Vec<u32>],
-    sharpness: &[f32],
+    schedule: &Schedule,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
     let background = &electorate.background[..];
@@ -43,11 +50,13 @@ pub(super) fn mixture<const LANES: usize>(
     // Keeps an emptied cluster's distribution above the rounding that its sums have gathered.
     let floor = 0.01 * electorate.rows.len() as f32 / k as f32;
 
-    for &sharpness in sharpness {
+    for &sharpness in schedule.sharpness {
         progress.advance(0)?;
         for (document, membership) in electorate.documents().zip(&mut memberships) {
             let old = *membership;
-            *membership = soften(clusters.scores(document, old, background, floor), k, partitions.len(), sharpness);
+            let mut prior = clusters.sizes;
+            (0..LANES).for_each(|lane| prior[lane] = schedule.smoothing * prior[lane] + floor);
+            *membership = soften(clusters.scores(document, old, background, prior), k, partitions.len(), sharpness);
             let mut change = [0.0; LANES];
             (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
             clusters.add(document, change);
@@ -79,12 +88,10 @@ impl<const LANES: usize> Clusters<'_, LANES> {
         }
     }
 
-    /// The document's log likelihood in each cluster, up to scale and shift. Half of each
-    /// distribution is the corpus's own, so a word that a cluster lacks is not fatal.
+    /// The document's log likelihood in each cluster, up to scale and shift. `prior` documents' worth
+    /// of the background is added to each, so a word that a cluster lacks is not fatal.
     #[inline(always)]
-    fn scores(&self, document: Document, own: [f32; LANES], background: &[f32], floor: f32) -> [f32; LANES] {
-        let mut prior = self.sizes;
-        (0..LANES).for_each(|lane| prior[lane] += floor);
+    fn scores(&self, document: Document, own: [f32; LANES], background: &[f32], prior: [f32; LANES]) -> [f32; LANES] {
         let mut scores = weighted_sums(
             self.sums,
             document.terms,

@@ -20,7 +20,7 @@ use super::space::{NONE, Space};
 use super::sparse::SparseRows;
 use crate::progress::{Cancelled, Progress};
 use electorate::{Electorate, distinct_sample};
-use mixture::mixture;
+use mixture::{Schedule, mixture};
 use single_moves::single_moves;
 
 /// The start sees at most this many documents, or so many for each cluster.
@@ -30,16 +30,18 @@ const SAMPLE_PER_CLUSTER: usize = 40;
 /// With fewer documents for each cluster, one left out leaves too little to judge it by.
 const FEWEST_PER_CLUSTER: usize = 8;
 
-/// From this many documents, terms in only two of them cost more than they tell.
-const LARGE_SAMPLE: usize = 5_000;
+/// The voters know this many of the commonest terms, or so many for each cluster. Rarer ones mostly
+/// tie a document to its own thread or story, and would push the tables out of the cache.
+const TERMS: usize = 8_000;
+const TERMS_PER_CLUSTER: usize = 500;
 
 /// Word-distribution voters: as many as this many cells a pass allow, within the range.
 /// Half as many voters make single moves.
 const CELLS_PER_PASS: usize = 100_000_000;
 const VOTERS: std::ops::RangeInclusive<usize> = 6..=12;
 
-const VOTING: [f32; 8] = [1.0, 1.22, 1.49, 1.81, 2.21, 2.69, 3.28, 4.0];
-const POLISHING: [f32; 3] = [3.0, 3.5, 4.0];
+const VOTING: Schedule = Schedule { sharpness: &[1.0, 1.14, 1.3, 1.48, 1.69, 1.92, 2.19, 2.5], smoothing: 4.0 };
+const POLISHING: Schedule = Schedule { sharpness: &[3.0, 3.5, 4.0], smoothing: 1.0 };
 
 /// A k too wide for one pass is reached through at most this many groups.
 const MOST_GROUPS: usize = 32;
@@ -65,7 +67,7 @@ type Method = fn(&SparseRows, &[u32], usize, &mut Random, &Progress) -> Partitio
 
 fn vote(text: &SparseRows, rows: &[u32], k: usize, random: &mut Random, progress: &Progress) -> Partition {
     let rows = &rows[..rows.len().min(SAMPLE)];
-    let electorate = Electorate::new(text, rows, if rows.len() < LARGE_SAMPLE { 2 } else { 3 });
+    let electorate = Electorate::new(text, rows, 2, TERMS.max(TERMS_PER_CLUSTER * k));
     if electorate.rows.len() < FEWEST_PER_CLUSTER * k {
         return best_of_single_moves(text, rows, k, *VOTERS.end(), random, progress);
     }
@@ -92,7 +94,7 @@ fn best_of_single_moves(
     random: &mut Random,
     progress: &Progress,
 ) -> Partition {
-    let electorate = Electorate::new(text, rows, 1);
+    let electorate = Electorate::new(text, rows, 1, usize::MAX);
     let mut partitions = random_partitions(&electorate, k, runs, random);
     let scores: Result<Vec<_>, _> =
         packs(&mut partitions, k).map(|pack| harden(&electorate, k, pack, progress)).collect();
@@ -155,10 +157,10 @@ fn soften(
     electorate: &Electorate,
     k: usize,
     pack: &mut [Vec<u32>],
-    sharpness: &[f32],
+    schedule: &Schedule,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    with_lanes!(lanes_for(pack.len() * k), mixture(electorate, k, pack, sharpness, progress))
+    with_lanes!(lanes_for(pack.len() * k), mixture(electorate, k, pack, schedule, progress))
 }
 
 fn harden(
