@@ -12,9 +12,9 @@ mod unspaced;
 
 use std::borrow::Cow;
 
+pub(crate) use edges::Edges;
 pub(crate) use headline::openings;
 pub use language::Language;
-pub(crate) use edges::Edges;
 pub(crate) use split::{Splitter, WordSink};
 pub(crate) use terms::{TermRules, Terms};
 use unspaced::starts_common_han;
@@ -41,6 +41,12 @@ pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
 /// The first character that is neither ASCII nor common Han.
 fn find_odd_character(bytes: &[u8]) -> Option<usize> {
     let is_odd = |&byte: &u8| (byte >= 0xC0) & !starts_common_han(byte);
-    let plain = bytes.as_chunks::<16>().0.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_odd(byte))).count() * 16;
+    let plain = bytes
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_odd(byte)))
+        .count()
+        * 16;
     bytes[plain..].iter().position(is_odd).map(|at| plain + at)
 }

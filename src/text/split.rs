@@ -74,8 +74,12 @@ impl Splitter {
                     sink.line(&text[line_start..span.start]);
                     line_start = span.end;
                 }
-                Some(writing) if han_apart && starts_common_han(first) => self.split_run(text, span, Script::Han, writing, sink),
-                Some(writing) if !text.as_bytes()[span.clone()].is_ascii() => self.split_piece(text, span, writing, sink),
+                Some(writing) if han_apart && starts_common_han(first) => {
+                    self.split_run(text, span, Script::Han, writing, sink)
+                }
+                Some(writing) if !text.as_bytes()[span.clone()].is_ascii() => {
+                    self.split_piece(text, span, writing, sink)
+                }
                 _ => sink.word(span),
             }
         }

@@ -43,13 +43,16 @@ impl Writing {
     pub(super) fn of(text: &str) -> Self {
         let is_kana = |pair: &[u8]| (pair[0] == 0xE3) & (0x81..=0x83).contains(&pair[1]);
         let bytes = text.as_bytes();
-        let first = bytes.windows(2).position(|pair| starts_common_han(pair[0]) || is_kana(pair)).unwrap_or(bytes.len());
+        let first =
+            bytes.windows(2).position(|pair| starts_common_han(pair[0]) || is_kana(pair)).unwrap_or(bytes.len());
         let (mut han, mut kana, mut spaces) = (0u16, 0u16, 0u16);
         for five in bytes[first..].windows(5).take(900) {
             han += u16::from(starts_common_han(five[0]));
             kana += u16::from(is_kana(five));
             // Some segmenters put two spaces between words.
-            spaces += u16::from(starts_common_han(five[0]) & (five[3] == b' ') & (starts_common_han(five[4]) | (five[4] == b' ')));
+            spaces += u16::from(
+                starts_common_han(five[0]) & (five[3] == b' ') & (starts_common_han(five[4]) | (five[4] == b' ')),
+            );
         }
         match () {
             () if kana * 6 > han => Self::Japanese,

@@ -86,7 +86,9 @@ impl Scanner {
             self.number_words(&normal);
             let block = &mut self.block;
             block.document_ends.push(block.line_ends.len() as u32);
-            for (line, headline) in openings(&plain, writing).chain(std::iter::repeat_with(Default::default)).take(OPENINGS) {
+            for (line, headline) in
+                openings(&plain, writing).chain(std::iter::repeat_with(Default::default)).take(OPENINGS)
+            {
                 let short = line.len() <= LONGEST_BOILERPLATE;
                 block.opening_hashes.push(if short { line_hash(&normalize(line)) } else { 0 });
                 block.openings.push(&headline);
