@@ -6,7 +6,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::article::Articles;
-use super::folder::Entry;
+use super::folder::{Entry, HIDDEN};
 use super::input::BATCH_BYTES;
 use super::table::Rows;
 use super::{Document, Problem, ReadError, Reading, Skipped};
@@ -141,6 +141,10 @@ impl Tally {
         if sort {
             self.reading.skipped.sort_by(|a, b| a.id.cmp(&b.id));
         }
-        Ok(self.reading)
+        let skipped = &self.reading.skipped;
+        match skipped.iter().find(|item| self.kept == 0 && item.reason != HIDDEN).cloned() {
+            Some(Skipped { id, reason }) => Err(Problem::AllSkipped { count: skipped.len(), id, reason }.of(path)),
+            None => Ok(self.reading),
+        }
     }
 }

@@ -80,6 +80,8 @@ pub enum Problem {
          give their encoding with --encoding, such as gbk or windows-1252"
     )]
     MostlyMisencoded { damaged: usize, total: usize, encoding: &'static str },
+    #[error("no articles; {count} skipped, such as {id:?}: {reason}")]
+    AllSkipped { count: usize, id: String, reason: String },
     #[error("larger than the limit of {} MiB for {what}; split it", limit >> 20)]
     TooLarge { what: &'static str, limit: usize },
     #[error("expands to over {MAX_EXPANSION} times its size, the limit for gzip; if that is right, unpack it first")]

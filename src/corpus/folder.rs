@@ -8,6 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::table::Format;
 use super::{Problem, ReadError, Skipped};
 
+pub(super) const HIDDEN: &str = "hidden";
+
 /// A file, with its path under the corpus as its id.
 pub(super) struct Entry {
     pub id: String,
@@ -92,7 +94,7 @@ fn reason_to_skip(entry: &DirEntry, name: &str) -> Option<&'static str> {
     let has_sibling = |name: &str| entry.path().with_file_name(name).exists();
     let stem = name.split('.').next().unwrap_or_default();
     if entry.is_hidden() || name.starts_with("~$") || name == "__MACOSX" {
-        Some("hidden")
+        Some(HIDDEN)
     } else if entry.file_type().is_dir() {
         let page = name.strip_suffix("_files")?;
         ["html", "htm"]

@@ -91,7 +91,8 @@ fn by_names<'a>(samples: &'a [Sample], options: &ReadOptions) -> Option<Choice<'
         let is_article = |row: &SampleRow| row.filled() > 1 && row.cells.iter().any(|cell| is_prose(cell));
         let end = rows.iter().position(is_article).map_or(rows.len(), |first| first + 1);
         rows[..end].iter().enumerate().filter_map(move |(index, row)| {
-            let known = row.cells.iter().filter(|cell| columns::is_column_name(cell, options)).count();
+            let known =
+                row.cells.iter().filter(|cell| !is_prose(cell) && columns::is_column_name(cell, options)).count();
             // A data row may hold a word such as "article", so one known name counts only in a row of names.
             let has_data = is_article(row) || row.cells.iter().any(|cell| cell.parse::<f64>().is_ok());
             let needed = if has_data && index > 0 { 2 } else { 1 };

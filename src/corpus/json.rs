@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memchr3};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -37,7 +37,7 @@ impl Framer {
                     .map_or(Frame::Partial, Frame::Record));
             }
             _ => {
-                let end = bytes[1..].iter().position(|byte| b",]\r\n".contains(byte)).map(|end| end + 1);
+                let end = memchr3(b',', b']', b'\n', &bytes[1..]).map(|end| end + 1);
                 return Ok(end.or(at_end.then_some(bytes.len())).map_or(Frame::Partial, Frame::Record));
             }
         }
@@ -105,21 +105,24 @@ impl<'a> Fields<'a> {
 
 /// A value as text. The parts of an array or object, such as paragraphs, are joined by `joint`.
 pub(super) fn text<'a>(value: &'a RawValue, joint: &str) -> Cow<'a, str> {
-    let raw = value.get();
-    let parts: Vec<&RawValue> = match raw.as_bytes() {
-        b"null" => Vec::new(),
-        [b'"', ..] => {
-            return serde_json::from_str(raw).map(|Text(text)| text).unwrap_or_default();
-        }
-        [b'[', ..] => serde_json::from_str(raw).unwrap_or_default(),
-        [b'{', ..] => {
-            serde_json::from_str(raw).into_iter().flat_map(|Fields(fields)| fields).map(|field| field.1).collect()
-        }
-        _ => return raw.into(),
-    };
+    let is_syntax = |c: char| c.is_ascii_whitespace() || "[]{},:".contains(c);
+    let string = |raw| serde_json::from_str(raw).map(|Text(text)| text).unwrap_or_default();
+    let mut rest = value.get();
+    if rest.starts_with('"') {
+        return string(rest);
+    }
+    // The value is known to be valid, so its tokens can be walked without building a tree of them.
     let mut joined = String::new();
-    for part in parts.into_iter().map(|part| text(part, joint)).filter(|part| !part.is_empty()) {
-        joined.extend([if joined.is_empty() { "" } else { joint }, &part]);
+    while let Some(start) = rest.find(|c| !is_syntax(c)) {
+        rest = &rest[start..];
+        let quoted = rest.starts_with('"');
+        let length = if quoted { value_length(rest.as_bytes()).ok().flatten() } else { rest.find(is_syntax) };
+        let token;
+        (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
+        let part = if quoted { string(token) } else { token.into() };
+        if !(part.is_empty() || token == "null" || rest.trim_ascii_start().starts_with(':')) {
+            joined.extend([if joined.is_empty() { "" } else { joint }, &part]);
+        }
     }
     joined.into()
 }

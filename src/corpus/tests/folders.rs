@@ -221,3 +221,12 @@ fn a_control_code_used_as_an_ornament_is_still_text() {
     let found = read(folder(&[("packed", &packed[10..]), ("signed", signed.as_bytes())]), &defaults()).unwrap();
     assert_eq!((found.ids(), found.skipped()), (vec!["signed"], vec![("packed", "not text")]));
 }
+
+#[test]
+fn a_folder_with_nothing_to_read_says_why() {
+    assert_refused(
+        named(".DS_Store june.xlsx may.xlsx", ""),
+        "3 skipped, such as \"june.xlsx\": a spreadsheet workbook",
+    );
+    assert!(named(".DS_Store", "").unwrap().documents.is_empty());
+}
