@@ -52,8 +52,8 @@ impl<'a> Chart<'a> {
         }
         let ticks = match atlas.view {
             View::Islands => [Vec::new(), Vec::new()],
-            View::Line => [x.ticks(7), Vec::new()],
-            View::Plane | View::Principal { .. } => [x.ticks(7), y.ticks(6)],
+            View::Line => [x.ticks(9), Vec::new()],
+            View::Plane | View::Principal { .. } => [x.ticks(9), y.ticks(7)],
         };
         let names = atlas.regions.iter().map(|region| Name::of(&outcome.clusters[region.cluster])).collect();
         let nouns = match outcome.summary.input {

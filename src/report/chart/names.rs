@@ -46,7 +46,7 @@ impl Chart<'_> {
         // Every cluster has its chance of one line before any gets a second.
         for lines in 1..=MOST_LINES {
             for (at, name) in self.names.iter().enumerate() {
-                let has_room = lines == 1 || regions[at].radius * scale >= 0.9 * LINE_HEIGHT * lines as f64;
+                let has_room = lines == 1 || regions[at].radius * scale >= 1.1 * LINE_HEIGHT * lines as f64;
                 if !has_room || name.lines.len() < lines || shown[at].map_or(0, |(lines, _)| lines) != lines - 1 {
                     continue;
                 }

@@ -55,3 +55,16 @@ pub(crate) fn fitted(text: &str, most_ems: f64) -> String {
 pub(crate) fn listed(terms: &[Term], most: usize) -> String {
     terms.iter().take(most).map(|top| top.term.as_str()).collect::<Vec<_>>().join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_reads_back_from_xml_with_only_its_illegal_characters_changed() {
+        let xml = format!(r#"<a b="{0}">{0}</a>"#, Escaped("</a><!--\"&]]>研\0\u{1b}\u{ffff}"));
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        let element = document.root_element();
+        assert_eq!([element.attribute("b"), element.text()], [Some("</a><!--\"&]]>研  \u{fffd}"); 2]);
+    }
+}

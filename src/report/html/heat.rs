@@ -45,9 +45,10 @@ pub(super) fn table(chart: &Chart, labels: &[&str], out: &mut impl Write) -> io:
     let rows = || chart.clusters().take(MOST_ROWS);
     let has_others =
         rows().flat_map(|(cluster, _)| cluster.label_counts.keys()).any(|label| !labels.contains(&&**label));
+    let columns = labels.len() + usize::from(has_others);
     let class = if labels.len() > MOST_LEVEL_LABELS { "heat upright" } else { "heat" };
     writeln!(out, r#"<div class="scroller" tabindex="0" role="group" aria-label="Counts by label">"#)?;
-    write!(out, r#"<table class="{class}"><thead><tr><td></td>"#)?;
+    write!(out, r#"<table class="{class}" style="--columns:{columns}"><thead><tr><td></td>"#)?;
     for label in labels.iter().chain(has_others.then_some(&"(all others)")) {
         write!(out, r#"<th scope="col"><span>{}</span></th>"#, Escaped(fitted(label, LABEL_EMS)))?;
     }

@@ -25,6 +25,9 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 const LABEL_EMS: f64 = 40.0;
 const LINE_EMS: f64 = 130.0;
 
+/// How many typical headlines fit beside the map, shared among the clusters.
+const LEGEND_HEADLINES: usize = 12;
+
 /// Writes a page on which to browse the clusters and their documents.
 pub fn write(fit: &Fit, mut out: impl Write) -> io::Result<()> {
     let (chart, out) = (Chart::of(fit), &mut out);
@@ -71,11 +74,12 @@ fn header(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
     }
     let share = |score: Option<f64>| score.map(|score| format!("{score:.3}"));
     let silhouette = if scores.silhouette_sampled { "Silhouette (sampled)" } else { "Silhouette" };
+    let expected = if summary.input == InputKind::Points { ", −1 to 1" } else { "; low for any text" };
     let tiles = [
-        ("Purity", share(scores.purity), format!("share with their {}’s main label", chart.nouns.0)),
-        ("NMI", share(scores.nmi), "agreement with labels, 0 to 1".to_owned()),
+        ("Purity", share(scores.purity), format!("have their {}’s main label", chart.nouns.0)),
+        ("NMI", share(scores.nmi), "match with labels, 0 to 1".to_owned()),
         ("ARI", share(scores.ari), "the same, with chance at 0".to_owned()),
-        (silhouette, share(scores.silhouette), "separation; low for any text".to_owned()),
+        (silhouette, share(scores.silhouette), format!("separation{expected}")),
         (
             "Calinski–Harabasz",
             scores.calinski_harabasz.map(|ratio| format!("{ratio:.2}")),
@@ -139,7 +143,12 @@ fn map(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
     for (region, (cluster, colour)) in chart.clusters().enumerate() {
         let (about, size) = (Escaped(gist(cluster, 5)), grouped(cluster.size));
         write!(out, r#"<li><button data-region="{region}" aria-pressed="false" style="--colour:{colour}">"#)?;
-        writeln!(out, r#"<b class="badge">{}</b><span>{about}</span><small>{size}</small></button></li>"#, cluster.id)?;
+        write!(out, r#"<b class="badge">{}</b><span>{about}</span><small>{size}</small>"#, cluster.id)?;
+        let headlines = cluster.headlines.iter().filter(|headline| !headline.is_empty());
+        for headline in headlines.take(LEGEND_HEADLINES / chart.clusters().len()) {
+            write!(out, r#"<span class="sample" dir="auto">{}</span>"#, Escaped(headline))?;
+        }
+        writeln!(out, "</button></li>")?;
     }
     writeln!(out, "</ul></div></section>")
 }

@@ -75,7 +75,7 @@ fn names(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
 fn legend(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, r#"<g class="legend" transform="translate({} 14)">"#, FRAME[0] + MARGIN)?;
     for (at, (cluster, colour)) in chart.clusters().take(MOST_IN_LEGEND).enumerate() {
-        let (y, about) = (at as f64 * LEGEND_LINE, fitted(&gist(cluster, 4), 19.0));
+        let (y, about) = (at as f64 * LEGEND_LINE, fitted(&gist(cluster, 3), 20.0));
         write!(out, r#"<rect y="{}" width="12" height="12" rx="6" fill="{colour}"/>"#, y - 10.5)?;
         write!(out, r#"<text x="18" y="{y}" font-weight="bold">{}</text>"#, cluster.id)?;
         write!(out, r#"<text x="48" y="{y}">{}</text>"#, Escaped(about))?;
