@@ -10,8 +10,9 @@ use super::plane::{Projector, add, align, heading, scatter};
 use super::{Patch, Point};
 use crate::kmeans::{Center, Space};
 
-/// An island's radius, as a share of that of the disc which is packed for it.
+/// Where most dots end and where the island does, as shares of the radius of the disc that is packed for it.
 const LAND: f64 = 0.86;
+const SHORE: f64 = 0.94;
 
 /// How far a row that is torn between two clusters drifts towards the other, in radii.
 const DRIFT: f64 = 0.55;
@@ -54,7 +55,7 @@ pub(super) fn lay_out<S: Space>(space: &S, centers: &[&Center], groups: &[Vec<u3
             let scale = radius / (1.0 + reach.powi(8)).sqrt().sqrt().sqrt();
             *dot = [centre[0] + scale * dot[0], centre[1] + scale * dot[1]];
         }
-        Patch { centre, radius, dots }
+        Patch { centre, radius: SHORE * radii[own], dots }
     };
     (0..groups.len()).into_par_iter().map_init(|| Projector::new(space.width()), island).collect()
 }

@@ -17,7 +17,7 @@ const PASSES: (usize, usize) = (12, 200);
 const DENSITY: f64 = 0.8;
 
 /// Maps are wider than they are high.
-const ASPECT: f64 = 1.4;
+const ASPECT: f64 = 1.55;
 
 const SEPARATING_PASSES: usize = 200;
 

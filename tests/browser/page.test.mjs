@@ -79,7 +79,8 @@ test("search narrows the list in any letter case and width, and says when nothin
     assert.ok(found.every((row) => row.toLowerCase().includes(term)));
     assert.ok((await rows(page, "mark")).length >= found.length);
 
-    await page.fill("#search", term.toUpperCase().replace(/[A-Z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)));
+    const fullWidth = (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0);
+    await page.fill("#search", term.toUpperCase().replace(/[A-Z]/g, fullWidth));
     assert.deepEqual(await rows(page, ""), found);
     await page.fill("#search", `${term} (zzz[*`);
     assert.equal(await count(page), 0);
@@ -102,7 +103,8 @@ test("selecting a cluster lists its articles, most typical first, and dims the o
     assert.ok((await opacityAt(page, other)) < 80);
     assert.equal(await count(page), english.clusters[2].size);
     assert.deepEqual(new Set(await rows(page, ".badge")), new Set(["2"]));
-    assert.ok((await rows(page, ".facts"))[0].includes(english.clusters[2].examples[0]));
+    const distances = (await rows(page, ".facts")).map((facts) => Number(facts.split("distance ")[1]));
+    assert.ok(distances.slice(1).every((distance, at) => distance >= distances[at]));
 
     await page.click("#clear");
     assert.equal(await count(page), english.documents.length);
@@ -175,6 +177,9 @@ test("on a phone nothing overflows, and a tap shows a headline", () =>
     await page.touchscreen.tap(x, y);
     assert.equal(await page.locator("#tip bdi").innerText(), headline);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    for (const control of ["#search", "#cluster", "#label"]) {
+      assert.ok((await page.locator(control).boundingBox()).width > 90, control);
+    }
   }, PHONE));
 
 test("names on the map never overlap, on any screen or zoom", async () => {

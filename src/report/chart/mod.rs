@@ -114,9 +114,19 @@ impl<'a> Chart<'a> {
         languages.iter().find(shapes_han).or(languages.first()).map_or("en", String::as_str)
     }
 
+    /// Whether there are too many clusters to mark each one boldly.
+    fn is_crowded(&self) -> bool {
+        self.atlas.regions.len() > 2 * PALETTE.len()
+    }
+
+    /// Half the width of the cross on a centre. Islands have none.
+    pub fn cross_arm(&self) -> Option<u8> {
+        (self.atlas.view != View::Islands).then_some(if self.is_crowded() { 3 } else { 6 })
+    }
+
     /// Dots shrink as they crowd.
     pub fn dot_radius(&self) -> f64 {
-        (24.0 / (self.atlas.entries.len() as f64).sqrt().sqrt()).clamp(1.6, 7.0) * 0.85
+        (20.0 / (self.atlas.entries.len() as f64).sqrt().sqrt()).min(6.0)
     }
 }
 

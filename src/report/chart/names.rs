@@ -9,7 +9,6 @@ use crate::outcome::Cluster;
 pub(crate) const NAME_SIZE: f64 = 13.0;
 pub(crate) const LINE_HEIGHT: f64 = 16.0;
 const PADDING: Point = [4.0, 2.0];
-const GAP: f64 = 2.0;
 
 const MOST_LINES: usize = 3;
 const MOST_EMS: f64 = 10.0;
@@ -43,10 +42,12 @@ impl Chart<'_> {
         let regions = &self.atlas.regions;
         let centres: Vec<Point> = regions.iter().map(|region| region.centre.map(|value| value * scale)).collect();
         let mut shown: Vec<Option<(usize, Point)>> = vec![None; regions.len()];
+        // Where not all can be named anyway, names leave the map visible between them.
+        let gap = if self.is_crowded() { 12.0 } else { 2.0 };
         // Every cluster has its chance of one line before any gets a second.
         for lines in 1..=MOST_LINES {
             for (at, name) in self.names.iter().enumerate() {
-                let has_room = lines == 1 || regions[at].radius * scale >= 1.1 * LINE_HEIGHT * lines as f64;
+                let has_room = lines == 1 || regions[at].radius * scale >= 0.95 * LINE_HEIGHT * lines as f64;
                 if !has_room || name.lines.len() < lines || shown[at].map_or(0, |(lines, _)| lines) != lines - 1 {
                     continue;
                 }
@@ -55,7 +56,7 @@ impl Chart<'_> {
                     (centre[0] - FRAME[0] * scale / 2.0).abs() + size[0] / 2.0 <= FRAME[0] * scale / 2.0 + PADDING[0];
                 let covers = |other: usize, theirs: Point| {
                     (0..2).all(|axis| {
-                        (centre[axis] - centres[other][axis]).abs() < (size[axis] + theirs[axis]) / 2.0 + GAP
+                        (centre[axis] - centres[other][axis]).abs() < (size[axis] + theirs[axis]) / 2.0 + gap
                     })
                 };
                 let mut others = shown.iter().enumerate().filter(|&(other, _)| other != at);

@@ -30,9 +30,8 @@ pub(super) fn cards(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
         }
         writeln!(out, r#"<article class="card" style="--colour:{colour}">"#)?;
         card(chart, cluster, total, out)?;
-        let size = counted(cluster.size, row);
-        write!(out, r#"<button class="scripted" lang="en" data-list="{region}" aria-label="List the {size}"#)?;
-        writeln!(out, r#" of {noun} {}">List the {size}</button></article>"#, cluster.id)?;
+        write!(out, r#"<button class="scripted" lang="en" data-list="{region}" aria-label="List its {row}s:"#)?;
+        writeln!(out, r#" {noun} {}">List its {row}s</button></article>"#, cluster.id)?;
     }
     writeln!(out, "</div>{}</section>", if shown > OPEN_CARDS { "</details>" } else { "" })
 }
@@ -40,7 +39,7 @@ pub(super) fn cards(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
 fn card(chart: &Chart, cluster: &Cluster, total: usize, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, r#"<h3><b class="badge">{}</b><span>{}</span></h3>"#, cluster.id, Escaped(gist(cluster, 3)))?;
     let share = 100.0 * cluster.size as f64 / total as f64;
-    write!(out, r#"<p class="facts">{share:.1}% of {}s"#, chart.nouns.1)?;
+    write!(out, r#"<p class="facts">{} ({share:.0}%)"#, counted(cluster.size, chart.nouns.1))?;
     if let Some((label, share)) = cluster.main_label() {
         write!(out, " · {:.0}% labelled <b><bdi>{}</bdi></b>", 100.0 * share, Escaped(fitted(label, LABEL_EMS)))?;
     }

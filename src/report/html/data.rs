@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{LABEL_EMS, LINE_EMS};
-use crate::atlas::{self, Entry, Point, View};
+use crate::atlas::{self, Entry, Point};
 use crate::report::chart::{self, Chart, FRAME, fitted};
 use crate::report::wording::{decimal, printable};
 
@@ -20,7 +20,7 @@ struct Data<'a> {
     noun: &'a str,
     frame: Point,
     ticks: &'a [Vec<(f64, String)>; 2],
-    has_crosses: bool,
+    cross_arm: Option<u8>,
     dot_radius: f64,
     name_lift: f64,
     /// For each scale, how many lines of each name fit.
@@ -66,7 +66,7 @@ pub(super) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
         noun: chart.nouns.1,
         frame: FRAME,
         ticks: &chart.ticks,
-        has_crosses: chart.atlas.view != View::Islands,
+        cross_arm: chart.cross_arm(),
         dot_radius: chart.dot_radius(),
         name_lift: chart.name_lift(),
         name_lines: SCALES.par_iter().map(|&scale| (scale, chart.name_lines(scale))).collect(),

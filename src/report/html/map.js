@@ -27,21 +27,26 @@ function createMap(data, documents, choose) {
     data.ticks[1].forEach(([y, text]) => down(y) < size[1] - 16 && pen.fillText(text, 5, down(y) - 3));
   }
 
+  function disc([x, y], radius, colour) {
+    pen.fillStyle = colour;
+    pen.beginPath();
+    pen.arc(across(x), down(y), radius, 0, 2 * Math.PI);
+    pen.fill();
+  }
+
+  function drawIslands() {
+    pen.globalAlpha = 0.09;
+    for (const { centre, radius, colour } of data.regions) disc(centre, radius * scale, colour);
+  }
+
   function drawDots(items, radius, opacity) {
     pen.globalAlpha = opacity;
-    for (const { dot, region } of items) {
-      const [x, y] = [across(dot[0]), down(dot[1])];
-      if (!isInside(x, y)) continue;
-      pen.fillStyle = region.colour;
-      pen.beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.fill();
-    }
+    for (const { dot, region } of items) disc(dot, radius, region.colour);
     pen.globalAlpha = 1;
   }
 
   function drawCrosses(style) {
-    const arm = data.regions.length > 30 ? 3 : 6;
+    const arm = data.crossArm;
     const cross = ({ centre: [x, y] }) =>
       `M${across(x) - arm} ${down(y) - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
     const path = new Path2D(data.regions.map(cross).join(""));
@@ -71,9 +76,10 @@ function createMap(data, documents, choose) {
     const style = getComputedStyle(frame);
     const radius = Math.min(8, data.dotRadius * scale ** 0.7);
     drawAxes(style);
+    drawIslands();
     if (lit.length < dotted.length) drawDots(dotted, radius, 0.1);
     drawDots(lit, lit.length < 300 ? Math.max(radius, 3) : radius, 0.78);
-    if (data.hasCrosses) drawCrosses(style);
+    if (data.crossArm) drawCrosses(style);
     placeNames();
     frame.classList.toggle("zoomed", zoom > 1);
   }

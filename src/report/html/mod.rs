@@ -25,8 +25,8 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 const LABEL_EMS: f64 = 40.0;
 const LINE_EMS: f64 = 130.0;
 
-/// How many typical headlines fit beside the map, shared among the clusters.
-const LEGEND_HEADLINES: usize = 12;
+/// The lines that fit beside the map. A cluster takes two, and its typical headlines what is left.
+const LEGEND_LINES: usize = 28;
 
 /// Writes a page on which to browse the clusters and their documents.
 pub fn write(fit: &Fit, mut out: impl Write) -> io::Result<()> {
@@ -70,7 +70,14 @@ fn header(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
     let Outcome { scores, summary, .. } = chart.outcome;
     writeln!(out, r#"<header lang="en"><h1>{}</h1>"#, chart.title())?;
     if let Some(note) = chart.sample_note() {
-        writeln!(out, r#"<p class="notice">{note} Sizes and scores count them all.</p>"#)?;
+        writeln!(out, r#"<p class="notice">{note} Sizes and scores are those of the whole.</p>"#)?;
+    }
+    if summary.duplicates > 0 {
+        writeln!(
+            out,
+            r#"<p class="facts">Sizes and scores leave out {}.</p>"#,
+            counted(summary.duplicates, "near copy")
+        )?;
     }
     let share = |score: Option<f64>| score.map(|score| format!("{score:.3}"));
     let silhouette = if scores.silhouette_sampled { "Silhouette (sampled)" } else { "Silhouette" };
@@ -145,7 +152,7 @@ fn map(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
         write!(out, r#"<li><button data-region="{region}" aria-pressed="false" style="--colour:{colour}">"#)?;
         write!(out, r#"<b class="badge">{}</b><span>{about}</span><small>{size}</small>"#, cluster.id)?;
         let headlines = cluster.headlines.iter().filter(|headline| !headline.is_empty());
-        for headline in headlines.take(LEGEND_HEADLINES / chart.clusters().len()) {
+        for headline in headlines.take((LEGEND_LINES / chart.clusters().len()).saturating_sub(2)) {
             write!(out, r#"<span class="sample" dir="auto">{}</span>"#, Escaped(headline))?;
         }
         writeln!(out, "</button></li>")?;

@@ -90,7 +90,7 @@ function listOnly(place, labelText = "") {
 for (const control of [search, cluster, label]) control.addEventListener("input", update);
 byId("clear").addEventListener("click", () => {
   clear();
-  cluster.focus({ preventScroll: true });
+  byId("count").parentElement.focus({ preventScroll: true });
 });
 document.addEventListener("click", ({ target }) => {
   const { region, list: listed } = target.closest("button")?.dataset ?? {};

@@ -20,16 +20,21 @@ pub fn map(fit: &Fit, mut out: impl Write) -> io::Result<()> {
     let caption = format!("{} {}", chart.caption(), chart.sample_note().unwrap_or_default());
     begin(out, size, chart.language(), &chart.title(), caption.trim_end())?;
     writeln!(out, r#"<g transform="translate({left} {TOP})">"#)?;
-    if chart.atlas.view != View::Islands {
-        axes(out, FRAME, &chart.ticks)?;
-    }
+    if chart.atlas.view == View::Islands { islands(&chart, out) } else { axes(out, FRAME, &chart.ticks) }?;
     dots(&chart, out)?;
-    if chart.atlas.view != View::Islands {
-        crosses(&chart, out)?;
-    }
+    crosses(&chart, out)?;
     names(&chart, out)?;
     legend(&chart, out)?;
     writeln!(out, "</g>\n</svg>")
+}
+
+fn islands(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, r#"<g class="islands" fill-opacity=".09">"#)?;
+    for (region, colour) in chart.atlas.regions.iter().zip(&chart.colours) {
+        let ([x, y], radius) = (region.centre, region.radius);
+        writeln!(out, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{colour}"/>"#)?;
+    }
+    writeln!(out, "</g>")
 }
 
 fn dots(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
@@ -47,7 +52,7 @@ fn dots(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn crosses(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
-    let arm = if chart.atlas.regions.len() > MOST_IN_LEGEND { 3 } else { 6 };
+    let Some(arm) = chart.cross_arm() else { return Ok(()) };
     let cross = |[x, y]: [f64; 2]| format!("M{x:.1} {y:.1}m-{arm} -{arm}l{0} {0}m0 -{0}l-{0} {0}", 2 * arm);
     let path: String = chart.atlas.regions.iter().map(|region| cross(region.centre)).collect();
     writeln!(out, r#"<g class="centres" fill="none" stroke-linecap="round">"#)?;
