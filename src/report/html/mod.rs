@@ -130,7 +130,7 @@ fn toolbar(chart: &Chart, labels: &[&str], out: &mut impl Write) -> io::Result<(
     }
     writeln!(
         out,
-        r##"</select><a href="#documents" lang="en"><span id="count" role="status"></span> ↓</a>
+        r##"</select><a href="#documents" lang="en"><span id="count" role="status"></span>&nbsp;↓</a>
 <button id="clear" lang="en">Clear</button></div></div>"##
     )
 }
