@@ -1,0 +1,109 @@
+//! Saving, opening, predicting and refitting.
+
+mod common;
+
+use common::*;
+use newsclust::{Assignment, Corpus, Input, Job, Model, Progress, ReadOptions, Settings, Start, fit};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+/// Saved from `corpus/english` at k = 5. Every later version must open it.
+const FORMAT_1: &[u8] = include_bytes!("fixtures/format-1.model");
+
+fn places(documents: &[Assignment]) -> Vec<(Option<u32>, Option<f64>)> {
+    documents.iter().map(|document| (document.cluster, document.distance)).collect()
+}
+
+#[test]
+fn a_saved_model_repeats_its_fit_on_every_kind_of_input() {
+    let rows: Vec<[f64; 3]> = (1..40).map(|at| [f64::from(at % 7), f64::from(at % 3), f64::from(at)]).collect();
+    let inputs: [&dyn Fn() -> Input<'static>; 4] = [
+        &|| Corpus::open(SAMPLE, &ReadOptions::default()).unwrap().into(),
+        &|| Corpus::open(CHINESE_SAMPLE, &ReadOptions::default()).unwrap().into(),
+        &|| matrix(&rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>()).into(),
+        &|| points(&rows).into(),
+    ];
+    let settings = Settings { stop_words: vec!["minister".into()], user_dict: vec!["市场份额".into()], tf: newsclust::Tf::Log, ..with_k(5) };
+    for input in inputs {
+        let fit = fit(input(), &settings).unwrap();
+        let bytes = fit.model.to_bytes().unwrap();
+        let opened = Model::from_bytes(&bytes).unwrap();
+        assert_eq!(places(&opened.predict(input()).unwrap().documents), places(&fit.outcome.documents));
+        assert_eq!(opened.to_bytes().unwrap(), bytes);
+    }
+}
+
+#[test]
+fn an_article_goes_to_the_same_place_alone_as_in_a_batch() {
+    let model = fit(&articles(&TOPICS, 10, 0), &with_k(4)).unwrap().model;
+    let new = articles(&[&TOPICS.join(" ")], 300, 1);
+    let batch = model.predict(&new).unwrap().documents;
+    for at in [0, 150, 299] {
+        let alone = model.predict(&new[at..=at]).unwrap().documents;
+        assert_eq!((places(&alone), alone[0].runner_up), (places(&batch[at..=at]), batch[at].runner_up));
+        assert!(alone[0].runner_up.is_some() && alone[0].runner_up != alone[0].cluster);
+    }
+}
+
+#[test]
+fn unseen_words_and_other_kinds_of_input_get_no_cluster() {
+    let model = Model::from_bytes(FORMAT_1).unwrap();
+    let unseen = &model.predict(&["zebra xylophone"]).unwrap().documents[0];
+    assert_eq!((unseen.cluster, unseen.reason), (None, Some("no usable term")));
+    assert_error(model.predict(points(&[[1.0]])), &["fitted on articles", "points"]);
+    assert_error(fit(points(&[[1.0]]), &with_k(1)).unwrap().model.predict(points(&[[1.0, 2.0]])), &["1 columns", "has 2"]);
+}
+
+#[test]
+fn the_format_1_fixture_opens_and_predicts_as_it_did() {
+    let model = Model::from_bytes(FORMAT_1).unwrap();
+    let news = ["The coach praised his players after the final match", "Doctors gave patients the vaccine in hospital"];
+    let found = places(&model.predict(&news).unwrap().documents);
+    for ((cluster, distance), expected) in found.into_iter().zip(FIXTURE_PLACES) {
+        assert_eq!(cluster, Some(expected.0));
+        assert_near(distance.unwrap(), expected.1);
+    }
+}
+
+#[test]
+fn damaged_and_newer_models_are_refused() {
+    for length in [0, 7, 100, FORMAT_1.len() / 2, FORMAT_1.len() - 1] {
+        assert_error(Model::from_bytes(&FORMAT_1[..length]), &["not a whole newsclust model", "truncated"]);
+    }
+    let mut changed = FORMAT_1.to_vec();
+    *changed.last_mut().unwrap() ^= 1;
+    assert_error(Model::from_bytes(&changed), &["checksum"]);
+
+    let mut newer = FORMAT_1.to_vec();
+    let key = br#"\"format\":"#;
+    newer[memchr::memmem::find(FORMAT_1, key).unwrap() + key.len()] = b'7';
+    assert_error(Model::from_bytes(&newer), &["format 7", "upgrade"]);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_changed_header_gives_an_error_or_a_working_model(at in 0..3000usize, digit in b'0'..=b'9') {
+        let mut bytes = FORMAT_1.to_vec();
+        let at = at + bytes[at..].iter().position(u8::is_ascii_digit).unwrap();
+        bytes[at] = digit;
+        if let Ok(model) = Model::from_bytes(&bytes) {
+            let cluster = model.predict(&["hospital patients"]).unwrap().documents[0].cluster;
+            prop_assert!(cluster.is_some_and(|cluster| (cluster as usize) < model.k()));
+        }
+    }
+}
+
+#[test]
+fn surviving_topics_keep_their_numbers_and_a_new_one_takes_a_free_number() {
+    let yesterday = fit(&articles(&TOPICS[..3], 12, 0), &with_k(3)).unwrap();
+    assert_eq!(clusters(&yesterday.outcome), [[0; 12], [1; 12], [2; 12]].concat());
+    let refit = |k, today: &[String]| Job::new(&with_k(k), &Progress::default()).start(Start::Model(&yesterday.model)).fit(today);
+
+    let today = [articles(&TOPICS[3..], 30, 1), articles(&TOPICS[2..3], 20, 1), articles(&TOPICS[..1], 10, 1)].concat();
+    assert_eq!(clusters(&refit(3, &today).unwrap().outcome), [vec![1; 30], vec![2; 20], vec![0; 10]].concat());
+    let all = articles(&[TOPICS[3], TOPICS[2], TOPICS[1], TOPICS[0]], 10, 2);
+    assert_eq!(clusters(&refit(4, &all).unwrap().outcome), [[3; 10], [2; 10], [1; 10], [0; 10]].concat());
+    assert_error(refit(2, &all), &["3 clusters", "k is 2"]);
+}
