@@ -32,11 +32,11 @@ pub enum Error {
     Memory(#[from] OutOfMemory),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
-    #[error("there are 0 documents to cluster; k of 1 or more needs at least that many")]
+    #[error("there are 0 documents, and k is at least 1; check the input's path and what it holds")]
     NoDocuments,
     #[error(
-        "all {documents} documents have the same terms, so IDF gives every term a weight of 0 and k = {k} has \
-         nothing to go by; add documents that differ, or set idf to sklearn"
+        "k is {k}, but every term is in all of the {documents} document(s), so IDF leaves no weight to go by; \
+         add documents that differ, or use --idf sklearn"
     )]
     NoWeight { documents: usize, k: usize },
     #[error("{what} has {given} entries, but there are {documents} documents; give one for each")]

@@ -3,7 +3,9 @@
 mod common;
 
 use common::*;
-use newsclust::{Agreement, Corpus, Frequency, Idf, Job, Language, Metric, Norm, Progress, Settings, StopReason, Tf, fit};
+use newsclust::{
+    Agreement, Corpus, Frequency, Idf, Job, Language, Metric, Norm, Progress, Settings, StopReason, Tf, fit,
+};
 
 fn unweighted(k: usize) -> Settings {
     Settings { tf: Tf::Raw, idf: Idf::None, norm: Norm::None, metric: Some(Metric::Euclidean), ..with_k(k) }
@@ -76,11 +78,14 @@ fn four_points_make_two_pairs() {
 fn wcss_never_rises_and_each_rule_says_when_it_stops() {
     let texts = articles(&[&TOPICS.join(" ")], 300, 1);
     for metric in [Metric::Cosine, Metric::Euclidean] {
-        let start = Settings { metric: Some(metric), init: Some(newsclust::Init::Sample), restarts: Some(1), ..with_k(4) };
+        let start =
+            Settings { metric: Some(metric), init: Some(newsclust::Init::Sample), restarts: Some(1), ..with_k(4) };
         let summary = |settings: Settings| fit(&texts, &settings).unwrap().outcome.summary;
         let runs: Vec<_> = (1..5).map(|max_iter| summary(Settings { max_iter, ..start.clone() })).collect();
         assert!(runs.windows(2).all(|pair| pair[1].wcss < pair[0].wcss));
-        assert!(runs.iter().zip(1..).all(|(run, limit)| run.stop_reason == StopReason::MaxIter && run.iterations == limit));
+        assert!(
+            runs.iter().zip(1..).all(|(run, limit)| run.stop_reason == StopReason::MaxIter && run.iterations == limit)
+        );
         assert_eq!(summary(Settings { wcss_tol: 0.5, ..start.clone() }).stop_reason, StopReason::Wcss);
         assert_eq!(summary(Settings { move_tol: 99.0, ..start.clone() }).stop_reason, StopReason::Movement);
         assert_eq!(summary(Settings { wcss_tol: 0.0, move_tol: 0.0, ..start }).stop_reason, StopReason::Stable);

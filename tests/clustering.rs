@@ -62,7 +62,7 @@ fn of_three_articles_the_two_that_share_words_go_together() {
 #[test]
 fn tiny_corpora_and_impossible_settings_get_a_result_or_both_numbers() {
     let texts = articles(&TOPICS[..2], 1, 0);
-    assert_error(fit(&texts[..0], &with_k(1)), &["0 documents", "k is 1"]);
+    assert_error(fit(&texts[..0], &with_k(1)), &["0 documents", "at least 1"]);
     assert_error(fit(&texts[..1], &with_k(2)), &["1 document", "k is 2"]);
     assert_eq!(clusters(&fit(&texts, &with_k(1)).unwrap().outcome), [0, 0]);
     assert_eq!(clusters(&fit(&texts, &with_k(2)).unwrap().outcome), [0, 1]);
@@ -79,8 +79,12 @@ fn a_document_with_no_term_is_unassigned_and_unscored() {
     let mut texts = articles(&TOPICS[..2], 5, 0);
     texts.splice(3..3, ["?! … —".to_owned(), "the and of it".to_owned()]);
     let outcome = fit(&texts, &with_k(2)).unwrap().outcome;
-    let (unplaced, placed): (Vec<_>, Vec<_>) = outcome.documents.iter().partition(|document| document.cluster.is_none());
-    assert_eq!(unplaced.iter().map(|one| (&*one.id, one.reason, one.distance)).collect::<Vec<_>>(), [("4", Some("no usable term"), None), ("5", Some("no usable term"), None)]);
+    let (unplaced, placed): (Vec<_>, Vec<_>) =
+        outcome.documents.iter().partition(|document| document.cluster.is_none());
+    assert_eq!(
+        unplaced.iter().map(|one| (&*one.id, one.reason, one.distance)).collect::<Vec<_>>(),
+        [("4", Some("no usable term"), None), ("5", Some("no usable term"), None)]
+    );
     assert_grouped(&placed.iter().map(|one| one.cluster.unwrap()).collect::<Vec<_>>(), 5);
     assert_near(outcome.summary.wcss, placed.iter().map(|one| one.distance.unwrap().powi(2)).sum());
 }
@@ -88,7 +92,8 @@ fn a_document_with_no_term_is_unassigned_and_unscored() {
 #[test]
 fn words_that_most_articles_share_lead_no_cluster() {
     let texts = articles(&TOPICS[..3], 20, 0).into_iter().enumerate();
-    let padded = |(at, text): (usize, String)| if at % 10 == 0 { text } else { text + &" said 记者 2024 spokesman".repeat(6) };
+    let padded =
+        |(at, text): (usize, String)| if at % 10 == 0 { text } else { text + &" said 记者 2024 spokesman".repeat(6) };
     for cluster in fit(&texts.map(padded).collect::<Vec<_>>(), &with_k(3)).unwrap().outcome.clusters {
         assert!(cluster.top_terms.iter().all(|top| TOPICS.concat().contains(&top.term)), "{:?}", cluster.top_terms);
     }
@@ -113,7 +118,8 @@ fn reprints_count_once_with_dedup() {
 
 #[test]
 fn footers_are_ignored_and_listed_but_a_reprinted_story_is_not() {
-    let footers = ["herald", "courier"].map(|outlet| (0..80).map(|word| format!("{outlet}{word}")).collect::<Vec<_>>().join(" "));
+    let footers =
+        ["herald", "courier"].map(|outlet| (0..80).map(|word| format!("{outlet}{word}")).collect::<Vec<_>>().join(" "));
     let signed = [articles(&TOPICS[..2], 20, 0), reprints()].concat().into_iter().enumerate();
     let texts: Vec<_> = signed.map(|(at, text)| format!("{text}\r\n  {}\n", footers[at % 2])).collect();
 
@@ -130,7 +136,8 @@ fn footers_are_ignored_and_listed_but_a_reprinted_story_is_not() {
 #[test]
 fn labels_never_reach_the_clustering() {
     let unlabelled = ReadOptions { labels_from: newsclust::corpus::LabelSource::None, ..ReadOptions::default() };
-    let [with, without] = [ReadOptions::default(), unlabelled].map(|options| fit(Corpus::open(SAMPLE, &options).unwrap(), &with_k(7)).unwrap().outcome);
+    let [with, without] = [ReadOptions::default(), unlabelled]
+        .map(|options| fit(Corpus::open(SAMPLE, &options).unwrap(), &with_k(7)).unwrap().outcome);
     assert_eq!(clusters(&with), clusters(&without));
     assert_eq!((with.scores.purity.is_some(), without.scores.purity), (true, None));
 }

@@ -21,12 +21,19 @@ fn keys(object: &Value) -> Vec<&str> {
 fn the_json_has_its_documented_shape_and_the_report_its_scores() {
     let place = scratch();
     let report = stdout(newsclust(&place, "--corpus SAMPLE -k 5 --json out.json --timings time.json"));
-    let [found, timings] = ["out.json", "time.json"].map(|name| serde_json::from_slice::<Value>(&fs::read(place.path().join(name)).unwrap()).unwrap());
-    assert_eq!(keys(&found), ["boilerplate", "clusters", "documents", "format", "scores", "settings", "skipped", "summary"]);
+    let [found, timings] = ["out.json", "time.json"]
+        .map(|name| serde_json::from_slice::<Value>(&fs::read(place.path().join(name)).unwrap()).unwrap());
+    assert_eq!(
+        keys(&found),
+        ["boilerplate", "clusters", "documents", "format", "scores", "settings", "skipped", "summary"]
+    );
     assert_eq!(keys(&found["clusters"][0]), ["examples", "id", "label_counts", "size", "top_terms"]);
     assert_eq!(keys(&found["documents"][0]), ["cluster", "distance", "id", "label"]);
     assert_eq!((&found["format"], &found["summary"]["documents"]), (&json!(1), &json!(100)));
-    assert_eq!((&found["documents"][0]["id"], &found["documents"][0]["label"]), (&json!("business/001.txt"), &json!("business")));
+    assert_eq!(
+        (&found["documents"][0]["id"], &found["documents"][0]["label"]),
+        (&json!("business/001.txt"), &json!("business"))
+    );
     assert!(report.contains(&format!("Purity {:.3}", found["scores"]["purity"].as_f64().unwrap())));
     assert!(report.contains(found["clusters"][4]["top_terms"][0]["term"].as_str().unwrap()));
     assert!(timings["start"].is_f64() && timings["kmeans"].is_f64());
@@ -35,11 +42,24 @@ fn the_json_has_its_documented_shape_and_the_report_its_scores() {
 #[test]
 fn the_bytes_depend_on_neither_threads_nor_the_files_order_and_place() {
     let mut random = random(0);
-    let text = |at: usize| format!("{}\nThe same footer\n{}", words(TOPICS[at % 4], 3, &mut random), words(&TOPICS.join(" "), 12, &mut random));
-    let files: Vec<_> = (0..700).map(text).enumerate().map(|(at, text)| (format!("topic{}/{at}.txt", at % 4), text)).collect();
+    let text = |at: usize| {
+        format!(
+            "{}\nThe same footer\n{}",
+            words(TOPICS[at % 4], 3, &mut random),
+            words(&TOPICS.join(" "), 12, &mut random)
+        )
+    };
+    let files: Vec<_> =
+        (0..700).map(text).enumerate().map(|(at, text)| (format!("topic{}/{at}.txt", at % 4), text)).collect();
     let places = [folder(files.clone()), folder(files.into_iter().rev())];
     let run = |place: &TempDir, threads| {
-        let printed = stdout(newsclust(place, &format!("--corpus . -k 6 --dedup --threads {threads} --json - --save-model ../{}.model", place.path().file_name().unwrap().display())));
+        let printed = stdout(newsclust(
+            place,
+            &format!(
+                "--corpus . -k 6 --dedup --threads {threads} --json - --save-model ../{}.model",
+                place.path().file_name().unwrap().display()
+            ),
+        ));
         let model = place.path().with_file_name(format!("{}.model", place.path().file_name().unwrap().display()));
         let bytes = fs::read(&model).unwrap();
         fs::remove_file(model).unwrap();
@@ -61,9 +81,14 @@ fn files_of_the_same_name_are_different_documents() {
 fn a_vectorized_corpus_clusters_as_the_corpus_does() {
     let place = scratch();
     stdout(newsclust(&place, "vectorize --corpus SAMPLE --out made"));
-    let (direct, by_matrix) = (json(newsclust(&place, "--corpus SAMPLE")), json(newsclust(&place, "--matrix made/counts.mtx --labels made/labels.txt")));
+    let (direct, by_matrix) = (
+        json(newsclust(&place, "--corpus SAMPLE")),
+        json(newsclust(&place, "--matrix made/counts.mtx --labels made/labels.txt")),
+    );
     assert_eq!((&direct["scores"], &direct["summary"]["wcss"]), (&by_matrix["scores"], &by_matrix["summary"]["wcss"]));
-    let lines = |name: &str| fs::read_to_string(place.path().join("made").join(name)).unwrap().lines().map(String::from).collect::<Vec<_>>();
+    let lines = |name: &str| {
+        fs::read_to_string(place.path().join("made").join(name)).unwrap().lines().map(String::from).collect::<Vec<_>>()
+    };
     let column: usize = by_matrix["clusters"][0]["top_terms"][0]["term"].as_str().unwrap().parse().unwrap();
     assert_eq!(direct["clusters"][0]["top_terms"][0]["term"], lines("terms.txt")[column - 1]);
     assert_eq!(direct["documents"][99]["id"], lines("ids.txt")[99]);
@@ -81,7 +106,8 @@ fn a_model_assigns_a_stream_and_starts_a_refit() {
 
     let mut stream = newsclust(&place, "predict --model topics.model -");
     stream.write_stdin("{\"id\": \"a\", \"text\": \"hospital patients\"}\n{\"id\": \"b\", \"text\": \"zebra\"}\n");
-    let lines: Vec<Vec<String>> = stdout(stream).lines().map(|line| line.split('\t').map(String::from).collect()).collect();
+    let lines: Vec<Vec<String>> =
+        stdout(stream).lines().map(|line| line.split('\t').map(String::from).collect()).collect();
     assert!(lines[0][0] == "a" && lines[0][1].parse::<u32>().is_ok() && lines[1][..2] == ["b", "-"], "{lines:?}");
 }
 
@@ -100,24 +126,43 @@ fn the_shipped_config_lists_every_setting_at_its_default() {
     let text = include_str!("../config.toml");
     let mut shipped: toml::Table = text.parse().unwrap();
     let help = stdout(newsclust(".", "-h"));
-    let paths = "corpus points matrix labels start from-model html json csv plot save-model config timings help version";
-    let flags = help.lines().filter(|line| line.trim_start().starts_with('-')).filter_map(|line| line.split_once("--")?.1.split(' ').next());
-    let mut settings: Vec<String> = flags.filter(|flag| !paths.split(' ').any(|path| path == *flag)).chain(["k"]).map(|flag| flag.replace('-', "_")).collect();
+    let paths =
+        "corpus points matrix labels start from-model html json csv plot save-model config timings help version";
+    let flags = help
+        .lines()
+        .filter(|line| line.trim_start().starts_with('-'))
+        .filter_map(|line| line.split_once("--")?.1.split(' ').next());
+    let mut settings: Vec<String> = flags
+        .filter(|flag| !paths.split(' ').any(|path| path == *flag))
+        .chain(["k"])
+        .map(|flag| flag.replace('-', "_"))
+        .collect();
     settings.sort();
     assert_eq!(shipped.keys().cloned().collect::<Vec<_>>(), settings);
 
     shipped.retain(|key, _| serde_json::to_value(newsclust::Settings::default()).unwrap().get(key).is_some());
     assert_eq!(shipped.try_into::<newsclust::Settings>().unwrap(), newsclust::Settings::default());
     let place = folder([("config.toml", text)]);
-    assert_eq!(json(newsclust(&place, "--corpus SAMPLE --config config.toml")), json(newsclust(&place, "--corpus SAMPLE")));
+    assert_eq!(
+        json(newsclust(&place, "--corpus SAMPLE --config config.toml")),
+        json(newsclust(&place, "--corpus SAMPLE"))
+    );
 }
 
 #[test]
 fn flags_win_over_the_config_and_its_mistakes_name_their_line() {
-    let files = [("a/c.toml", "\u{FEFF}k = 3\r\ntop = 2\r\ntf = 'LOG'\r\nstop_words = 'stop.txt'\r\n"), ("a/stop.txt", "minister"), ("key.toml", "k = 3\nsead = 1"), ("value.toml", "\n\nidf = 'steep'")];
+    let files = [
+        ("a/c.toml", "\u{FEFF}k = 3\r\ntop = 2\r\ntf = 'LOG'\r\nstop_words = 'stop.txt'\r\n"),
+        ("a/stop.txt", "minister"),
+        ("key.toml", "k = 3\nsead = 1"),
+        ("value.toml", "\n\nidf = 'steep'"),
+    ];
     let place = folder(files);
     let settings = &json(newsclust(&place, "--corpus SAMPLE --config a/c.toml -k 4"))["settings"];
-    assert_eq!([&settings["k"], &settings["top"], &settings["tf"], &settings["stop_words"]], [&json!(4), &json!(2), &json!("log"), &json!(["minister"])]);
+    assert_eq!(
+        [&settings["k"], &settings["top"], &settings["tf"], &settings["stop_words"]],
+        [&json!(4), &json!(2), &json!("log"), &json!(["minister"])]
+    );
     assert_fails(newsclust(&place, "--corpus SAMPLE --config key.toml"), 2, "line 2: sead: unknown key");
     assert_fails(newsclust(&place, "--corpus SAMPLE --config value.toml"), 2, "line 3: idf");
 }
@@ -146,7 +191,12 @@ fn wrong_usage_exits_with_2_and_a_failed_run_with_1() {
 
 #[test]
 fn outputs_are_refused_before_the_work_and_never_replace_an_input() {
-    let place = folder([("news/a.txt", TOPICS[0]), ("news/b.txt", TOPICS[1]), ("t.csv", "text\nrain\nsun\n"), ("old.json", "kept")]);
+    let place = folder([
+        ("news/a.txt", TOPICS[0]),
+        ("news/b.txt", TOPICS[1]),
+        ("t.csv", "text\nrain\nsun\n"),
+        ("old.json", "kept"),
+    ]);
     assert_fails(newsclust(&place, "--corpus news -k 9 --json absent/out.json"), 1, "folder does not exist");
     assert_fails(newsclust(&place, "--corpus t.csv -k 2 --csv ./t.csv"), 2, "is an input");
     assert_fails(newsclust(&place, "--corpus news -k 2 --json news/a.txt"), 2, "is an input");
@@ -163,12 +213,17 @@ fn users_text_stays_text_in_a_spreadsheet_and_a_terminal() {
     let report = stdout(newsclust(&place, "--corpus t.csv -k 2 --csv out.csv"));
     assert!(report.contains("股票") && !report.contains(|letter: char| letter.is_control() && letter != '\n'));
     let sheet = fs::read_to_string(place.path().join("out.csv")).unwrap();
-    assert!(sheet.starts_with("\u{FEFF}id,cluster,") && sheet.contains("\r\n'@id,0,'-x,") && sheet.contains(",'=1+1,"), "{sheet}");
+    assert!(
+        sheet.starts_with("\u{FEFF}id,cluster,") && sheet.contains("\r\n'@id,0,'-x,") && sheet.contains(",'=1+1,"),
+        "{sheet}"
+    );
 }
 
 #[test]
 fn help_leads_with_examples_and_completions_know_the_flags() {
-    assert!(stdout(newsclust(".", "--help")).lines().take(24).collect::<String>().contains("--corpus all_NewsData -k 5"));
+    assert!(
+        stdout(newsclust(".", "--help")).lines().take(24).collect::<String>().contains("--corpus all_NewsData -k 5")
+    );
     assert!(stdout(newsclust(".", "completions bash")).contains("--save-model"));
 }
 
@@ -190,7 +245,8 @@ mod on_unix {
     fn a_closed_pipe_ends_quietly_with_the_files_written() {
         let (place, (reader, writer)) = (scratch(), std::io::pipe().unwrap());
         drop(reader);
-        let run = process(&place, &["--corpus", SAMPLE, "--json", "-", "--csv", "out.csv"]).stdout(writer).output().unwrap();
+        let run =
+            process(&place, &["--corpus", SAMPLE, "--json", "-", "--csv", "out.csv"]).stdout(writer).output().unwrap();
         assert_eq!((run.status.code(), &run.stderr[..]), (Some(0), &b""[..]));
         assert_eq!(fs::read_to_string(place.path().join("out.csv")).unwrap().lines().count(), 101);
     }
@@ -198,7 +254,10 @@ mod on_unix {
     #[test]
     fn a_kill_during_the_write_leaves_the_old_file() {
         let place = folder([("m", &include_bytes!("fixtures/format-1.model")[..]), ("out.json", b"kept")]);
-        let mut child = process(&place, &["predict", "--model", "m", "-", "--json", "out.json"]).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = process(&place, &["predict", "--model", "m", "-", "--json", "out.json"])
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         // Far more than a pipe and the write buffer hold, so writing has begun when this returns.
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all("{\"text\": \"hospital patients\"}\n".repeat(60_000).as_bytes()).unwrap();
@@ -220,7 +279,14 @@ mod on_unix {
     fn an_open_descriptor_is_written_to_and_not_replaced() {
         let place = folder([("log", "before\n")]);
         let log = fs::File::options().append(true).open(place.path().join("log")).unwrap();
-        assert!(process(&place, &["--corpus", SAMPLE, "--timings", "/dev/fd/2"]).stderr(log).output().unwrap().status.success());
+        assert!(
+            process(&place, &["--corpus", SAMPLE, "--timings", "/dev/fd/2"])
+                .stderr(log)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
         assert!(fs::read_to_string(place.path().join("log")).unwrap().starts_with("before\n{"));
     }
 
@@ -230,7 +296,11 @@ mod on_unix {
         let place = folder([("big.jsonl", "{\"text\": \"news\"}\n".repeat(100_000))]);
         fs::File::options().write(true).open(place.path().join("big.jsonl")).unwrap().set_len(8 << 30).unwrap();
         let mut capped = assert_cmd::Command::new("sh");
-        capped.current_dir(&place).args(["-c", "ulimit -v 1048576; exec \"$0\" --corpus big.jsonl --threads 2", env!("CARGO_BIN_EXE_newsclust")]);
+        capped.current_dir(&place).args([
+            "-c",
+            "ulimit -v 1048576; exec \"$0\" --corpus big.jsonl --threads 2",
+            env!("CARGO_BIN_EXE_newsclust"),
+        ]);
         assert_fails(capped, 1, "estimated 4096 MiB");
     }
 }

@@ -9,15 +9,24 @@ use rand::RngExt;
 /// 25 points within half a unit of each centre, centre after centre.
 fn blobs(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
     let mut random = random(0);
-    centres.iter().flat_map(|&centre| [centre; 25]).map(|centre| centre.map(|at| at + random.random_range(-0.5..0.5))).collect()
+    centres
+        .iter()
+        .flat_map(|&centre| [centre; 25])
+        .map(|centre| centre.map(|at| at + random.random_range(-0.5..0.5)))
+        .collect()
 }
 
 const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [6.0, 0.0], [0.0, 7.0], [6.0, 7.0]];
 
 #[test]
 fn every_start_and_algorithm_finds_plain_blobs() {
-    let starts = [Init::KMeansPlusPlus, Init::Sample, Init::Range].map(|init| Settings { init: Some(init), ..with_k(4) });
-    let splits = [Split::BestGain, Split::LargestSse].map(|split| Settings { algorithm: Algorithm::Bisecting, split, ..with_k(4) });
+    let starts =
+        [Init::KMeansPlusPlus, Init::Sample, Init::Range].map(|init| Settings { init: Some(init), ..with_k(4) });
+    let splits = [Split::BestGain, Split::LargestSse].map(|split| Settings {
+        algorithm: Algorithm::Bisecting,
+        split,
+        ..with_k(4)
+    });
     let merges = [MergeBy::Sse, MergeBy::Nearest].map(|merge_by| Settings { merge_to: Some(4), merge_by, ..with_k(9) });
     for settings in starts.iter().chain(&splits).chain(&merges) {
         assert_grouped(&clusters(&fit(points(&blobs(&CORNERS)), settings).unwrap().outcome), 25);
@@ -33,7 +42,10 @@ fn place_and_scale_do_not_matter() {
         assert_eq!(clusters(&far), clusters(&near));
         assert_near(far.summary.wcss / scale / scale, near.summary.wcss);
         assert_near(far.scores.calinski_harabasz.unwrap(), near.scores.calinski_harabasz.unwrap());
-        assert_near((far.clusters[3].centroid.as_ref().unwrap()[0] - shift) / scale, near.clusters[3].centroid.as_ref().unwrap()[0]);
+        assert_near(
+            (far.clusters[3].centroid.as_ref().unwrap()[0] - shift) / scale,
+            near.clusters[3].centroid.as_ref().unwrap()[0],
+        );
     }
     let two_towns = blobs(&[[0.0, 0.0], [3.0, 0.0], [1e6, 1e6], [1e6 + 3.0, 1e6]]);
     assert_grouped(&clusters(&fit(points(&two_towns), &with_k(4)).unwrap().outcome), 25);
@@ -68,7 +80,9 @@ fn the_tree_adds_up_and_names_its_nodes() {
     assert_eq!((tree.len(), tree[0].size), (7, 80));
     for node in &tree {
         match node.cluster.map(|cluster| &outcome.clusters[cluster as usize]) {
-            Some(cluster) => assert_eq!((node.size, &node.top_terms[0].term), (cluster.size, &cluster.top_terms[0].term)),
+            Some(cluster) => {
+                assert_eq!((node.size, &node.top_terms[0].term), (cluster.size, &cluster.top_terms[0].term))
+            }
             None => assert_eq!(node.size, node.children.iter().map(|&child| tree[child].size).sum::<usize>()),
         }
         assert_eq!(node.top_terms.len(), 10);
@@ -79,7 +93,10 @@ fn the_tree_adds_up_and_names_its_nodes() {
 fn cosine_clusters_points_by_direction() {
     let rows = [[1.0, 0.1], [50.0, 4.0], [0.1, 1.0], [3.0, 60.0], [0.0, 0.0]];
     let outcome = fit(points(&rows), &Settings { metric: Some(Metric::Cosine), ..with_k(2) }).unwrap().outcome;
-    assert_eq!(outcome.documents.iter().map(|one| one.cluster).collect::<Vec<_>>(), [Some(0), Some(0), Some(1), Some(1), None]);
+    assert_eq!(
+        outcome.documents.iter().map(|one| one.cluster).collect::<Vec<_>>(),
+        [Some(0), Some(0), Some(1), Some(1), None]
+    );
 }
 
 #[test]

@@ -23,7 +23,12 @@ fn a_saved_model_repeats_its_fit_on_every_kind_of_input() {
         &|| matrix(&rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>()).into(),
         &|| points(&rows).into(),
     ];
-    let settings = Settings { stop_words: vec!["minister".into()], user_dict: vec!["市场份额".into()], tf: newsclust::Tf::Log, ..with_k(5) };
+    let settings = Settings {
+        stop_words: vec!["minister".into()],
+        user_dict: vec!["市场份额".into()],
+        tf: newsclust::Tf::Log,
+        ..with_k(5)
+    };
     for input in inputs {
         let fit = fit(input(), &settings).unwrap();
         let bytes = fit.model.to_bytes().unwrap();
@@ -51,7 +56,10 @@ fn unseen_words_and_other_kinds_of_input_get_no_cluster() {
     let unseen = &model.predict(&["zebra xylophone"]).unwrap().documents[0];
     assert_eq!((unseen.cluster, unseen.reason), (None, Some("no usable term")));
     assert_error(model.predict(points(&[[1.0]])), &["fitted on articles", "points"]);
-    assert_error(fit(points(&[[1.0]]), &with_k(1)).unwrap().model.predict(points(&[[1.0, 2.0]])), &["1 columns", "has 2"]);
+    assert_error(
+        fit(points(&[[1.0]]), &with_k(1)).unwrap().model.predict(points(&[[1.0, 2.0]])),
+        &["1 columns", "has 2"],
+    );
 }
 
 #[test]
@@ -59,7 +67,7 @@ fn the_format_1_fixture_opens_and_predicts_as_it_did() {
     let model = Model::from_bytes(FORMAT_1).unwrap();
     let news = ["The coach praised his players after the final match", "Doctors gave patients the vaccine in hospital"];
     let found = places(&model.predict(&news).unwrap().documents);
-    for ((cluster, distance), expected) in found.into_iter().zip(FIXTURE_PLACES) {
+    for ((cluster, distance), expected) in found.into_iter().zip([(3, 1.229360), (1, 1.229804)]) {
         assert_eq!(cluster, Some(expected.0));
         assert_near(distance.unwrap(), expected.1);
     }
@@ -99,7 +107,9 @@ proptest! {
 fn surviving_topics_keep_their_numbers_and_a_new_one_takes_a_free_number() {
     let yesterday = fit(&articles(&TOPICS[..3], 12, 0), &with_k(3)).unwrap();
     assert_eq!(clusters(&yesterday.outcome), [[0; 12], [1; 12], [2; 12]].concat());
-    let refit = |k, today: &[String]| Job::new(&with_k(k), &Progress::default()).start(Start::Model(&yesterday.model)).fit(today);
+    let refit = |k, today: &[String]| {
+        Job::new(&with_k(k), &Progress::default()).start(Start::Model(&yesterday.model)).fit(today)
+    };
 
     let today = [articles(&TOPICS[3..], 30, 1), articles(&TOPICS[2..3], 20, 1), articles(&TOPICS[..1], 10, 1)].concat();
     assert_eq!(clusters(&refit(3, &today).unwrap().outcome), [vec![1; 30], vec![2; 20], vec![0; 10]].concat());

@@ -16,7 +16,8 @@ fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
 
 fn centroids(rows: &Rows, labels: &[u32], k: usize, metric: Metric) -> Option<Vec<Vec<f64>>> {
     let centroid = |cluster: u32| {
-        let members: Vec<_> = rows.iter().zip(labels).filter(|&(_, &label)| label == cluster).map(|(row, _)| row).collect();
+        let members: Vec<_> =
+            rows.iter().zip(labels).filter(|&(_, &label)| label == cluster).map(|(row, _)| row).collect();
         let sum: Vec<f64> = (0..rows[0].len()).map(|column| members.iter().map(|row| row[column]).sum()).collect();
         let length = sum.iter().map(|value| value * value).sum::<f64>().sqrt();
         let divisor = if metric == Metric::Cosine { length } else { members.len() as f64 };
@@ -31,7 +32,8 @@ fn naive_kmeans(rows: &Rows, mut labels: Vec<u32>, k: usize, metric: Metric) -> 
         let centroids = centroids(rows, &labels, k, metric)?;
         let (mut nearest, mut wcss) = (Vec::new(), 0.0);
         for row in rows {
-            let mut distances: Vec<(f64, u32)> = centroids.iter().map(|centroid| squared_distance(row, centroid)).zip(0..).collect();
+            let mut distances: Vec<(f64, u32)> =
+                centroids.iter().map(|centroid| squared_distance(row, centroid)).zip(0..).collect();
             distances.sort_by(|a, b| a.0.total_cmp(&b.0));
             if distances[1].0 - distances[0].0 < 1e-6 * distances[1].0 {
                 return None;
@@ -58,7 +60,10 @@ fn naive_silhouette(rows: &Rows, labels: &[u32], k: usize, metric: Metric) -> f6
             let others = (0..rows.len()).filter(|&other| other != at && labels[other] == cluster);
             others.clone().map(|other| distance(&rows[at], &rows[other])).sum::<f64>() / others.count() as f64
         };
-        let (own, other) = (mean(labels[at]), (0..k as u32).filter(|&cluster| cluster != labels[at]).map(mean).fold(f64::MAX, f64::min));
+        let (own, other) = (
+            mean(labels[at]),
+            (0..k as u32).filter(|&cluster| cluster != labels[at]).map(mean).fold(f64::MAX, f64::min),
+        );
         if own.is_nan() { 0.0 } else { (other - own) / own.max(other) }
     };
     (0..rows.len()).map(width).sum::<f64>() / rows.len() as f64
@@ -110,8 +115,16 @@ proptest! {
 /// Each width of the kernel, then several panels with posting lists and skipped centroids.
 #[test]
 fn every_layout_of_the_centroids_follows_the_naive_run() {
-    for (k, metric) in [(20, Metric::Cosine), (30, Metric::Euclidean), (45, Metric::Cosine), (60, Metric::Euclidean), (70, Metric::Cosine), (140, Metric::Euclidean)] {
-        let judged = (0..30).map(|seed| rows(3 * k, 300, seed)).find_map(|rows| compare(&rows, matrix(&rows).into(), k, metric));
+    for (k, metric) in [
+        (20, Metric::Cosine),
+        (30, Metric::Euclidean),
+        (45, Metric::Cosine),
+        (60, Metric::Euclidean),
+        (70, Metric::Cosine),
+        (140, Metric::Euclidean),
+    ] {
+        let judged =
+            (0..30).map(|seed| rows(3 * k, 300, seed)).find_map(|rows| compare(&rows, matrix(&rows).into(), k, metric));
         assert!(judged.is_some_and(|outcome| outcome.summary.iterations > 1), "k = {k}");
     }
 }

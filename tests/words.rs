@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn terms_with(settings: Settings, texts: &[&str]) -> Vec<String> {
-    let mut terms = Job::new(&settings, &Progress::default()).vectorize(Corpus::from_texts(texts.to_vec())).unwrap().terms;
+    let mut terms =
+        Job::new(&settings, &Progress::default()).vectorize(Corpus::from_texts(texts.to_vec())).unwrap().terms;
     terms.sort();
     terms
 }
@@ -25,7 +26,10 @@ fn assert_terms(text: &str, present: &[&str], absent: &[&str]) {
 
 #[test]
 fn english_is_stemmed_and_stopped_but_shown_as_real_words() {
-    assert_eq!(terms("The Companies said that the company's 2024 companies in the UK were running."), ["companies", "running", "uk"]);
+    assert_eq!(
+        terms("The Companies said that the company's 2024 companies in the UK were running."),
+        ["companies", "running", "uk"]
+    );
 }
 
 #[test]
@@ -62,29 +66,56 @@ fn a_word_past_the_limit_is_dropped() {
 fn raw_chinese_is_segmented_and_spaced_chinese_is_respected() {
     assert_eq!(terms("苹果发布iPhone15手机"), ["iphone15", "发布", "手机", "苹果"]);
     assert_eq!(terms("苹果发布 手机 市场 销量 增长"), ["增长", "市场", "手机", "苹果发布", "销量"]);
-    assert_terms("记者从会上获悉，新能源汽车的销量增长了。Sales are growing", &["汽车", "销量", "sales"], &["记者", "的", "are"]);
+    assert_terms(
+        "记者从会上获悉，新能源汽车的销量增长了。Sales are growing",
+        &["汽车", "销量", "sales"],
+        &["记者", "的", "are"],
+    );
 }
 
 #[test]
 #[cfg(feature = "chinese")]
 fn listed_words_stay_whole() {
     let user_dict = ["发布手机", "5G网络"].map(String::from).to_vec();
-    assert_eq!(terms_with(Settings { user_dict, ..Settings::default() }, &["苹果发布手机支持5g网络"]), ["5g网络", "发布手机", "支持", "苹果"]);
+    assert_eq!(
+        terms_with(Settings { user_dict, ..Settings::default() }, &["苹果发布手机支持5g网络"]),
+        ["5g网络", "发布手机", "支持", "苹果"]
+    );
 }
 
 #[test]
 #[cfg(feature = "japanese-thai")]
 fn japanese_and_thai_are_segmented() {
-    assert_terms("政府は東京で新しい経済政策とコンピューターを発表しました。", &["政府", "東京", "経済", "コンピューター"], &["は", "した"]);
+    assert_terms(
+        "政府は東京で新しい経済政策とコンピューターを発表しました。",
+        &["政府", "東京", "経済", "コンピューター"],
+        &["は", "した"],
+    );
     assert_terms("รัฐบาลประกาศนโยบายเศรษฐกิจและการศึกษา", &["รัฐบาล", "เศรษฐกิจ"], &["และ"]);
 }
 
 #[test]
 fn the_corpus_chooses_its_stems_and_stop_words() {
-    assert_terms("Die Regierung und die Regierungen der Länder haben sich auf eine Regierung geeinigt", &["regierung"], &["regierungen", "und"]);
-    assert_terms("Le gouvernement et les gouvernements de l'Europe sont pour un gouvernement", &["gouvernement", "europe"], &["gouvernements", "les"]);
-    assert_terms("Правительство и правительства других стран решили, что правительство будет работать", &["правительство"], &["правительства", "что"]);
-    assert_terms("İSTANBUL ve İstanbul için bu IŞIK ile ışık çok daha önemli bir değişiklik oldu", &["istanbul", "ışık"], &["işik", "için"]);
+    assert_terms(
+        "Die Regierung und die Regierungen der Länder haben sich auf eine Regierung geeinigt",
+        &["regierung"],
+        &["regierungen", "und"],
+    );
+    assert_terms(
+        "Le gouvernement et les gouvernements de l'Europe sont pour un gouvernement",
+        &["gouvernement", "europe"],
+        &["gouvernements", "les"],
+    );
+    assert_terms(
+        "Правительство и правительства других стран решили, что правительство будет работать",
+        &["правительство"],
+        &["правительства", "что"],
+    );
+    assert_terms(
+        "İSTANBUL ve İstanbul için bu IŞIK ile ışık çok daha önemli bir değişiklik oldu",
+        &["istanbul", "ışık"],
+        &["işik", "için"],
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The TOML file of settings.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, bail};
@@ -22,12 +23,23 @@ pub struct Config {
     pub names_k: bool,
 }
 
+const LARGEST: u64 = 16 << 20;
+
 const OTHER_KEYS: [&str; 7] =
     ["encoding", "text_column", "label_column", "id_column", "no_header", "labels_from", "threads"];
 
 impl Config {
     pub fn read(&mut self, path: &Path) -> anyhow::Result<()> {
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read the config file {}", path.display()))?;
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
+        if read.with_context(|| format!("cannot read the config file {}", path.display()))? as u64 > LARGEST {
+            return Err(Usage(format!(
+                "{} is over {} MiB, too large for a config file",
+                path.display(),
+                LARGEST >> 20
+            ))
+            .into());
+        }
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let line_at = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         let wrong =
@@ -40,7 +52,7 @@ impl Config {
             .into_iter()
             .partition(|(key, _)| ["stop", "user"].iter().any(|kind| key.get_ref().starts_with(kind)));
         for (key, value) in plain.into_iter().chain(lists) {
-            let name = key.get_ref().replace('-', "_");
+            let name = key.get_ref().to_lowercase().replace('-', "_");
             let folder = path.parent().unwrap_or(Path::new(""));
             self.set(&name, value, folder)
                 .map_err(|error| wrong(key.span().start, format!("{}: {error}", key.get_ref())))?;
@@ -75,7 +87,10 @@ impl Config {
                     bail!("unknown key; the keys are {}", keys.join(", "));
                 }
                 let mut table = Table::try_from(&self.settings)?;
-                table.insert(key.to_owned(), value);
+                table.insert(
+                    key.to_owned(),
+                    value.as_str().map(|name| name.trim().to_lowercase().into()).unwrap_or(value),
+                );
                 self.settings =
                     table.try_into().map_err(|error: toml::de::Error| anyhow::anyhow!("{}", error.message()))?;
                 self.names_k |= key == "k";

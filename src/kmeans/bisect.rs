@@ -15,12 +15,15 @@ pub(crate) enum Node {
     Split { children: [usize; 2] },
 }
 
+/// The rows and the SSE of each side of a split.
+type Halves = [(Vec<u32>, f64); 2];
+
 struct Leaf {
     node: usize,
     rows: Vec<u32>,
     sse: f64,
     /// The best split found, once one was tried; `Some(None)` if all the rows are equal.
-    halves: Option<Option<[(Vec<u32>, f64); 2]>>,
+    halves: Option<Option<Halves>>,
 }
 
 impl Leaf {
@@ -75,12 +78,7 @@ pub(crate) fn bisect(
     Ok((labels, nodes))
 }
 
-fn halve(
-    space: &impl Space,
-    leaf: &Leaf,
-    params: &Params,
-    progress: &Progress,
-) -> Result<Option<[(Vec<u32>, f64); 2]>, Cancelled> {
+fn halve(space: &impl Space, leaf: &Leaf, params: &Params, progress: &Progress) -> Result<Option<Halves>, Cancelled> {
     if distinct(space, leaf.rows.iter().copied()).nth(1).is_none() {
         return Ok(None);
     }

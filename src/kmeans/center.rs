@@ -116,9 +116,11 @@ fn merge(sum: &Vector, mut delta: Vector) -> (Vector, Vector, Vec<f64>) {
     let mut merged = Vector { columns: Vec::with_capacity(most), values: Vec::with_capacity(most) };
     let mut at = 0;
     for ((&column, value), was) in delta.columns.iter().zip(&mut delta.values).zip(&mut before) {
-        while sum.columns.get(at).is_some_and(|&kept| kept < column) {
-            merged.push(sum.columns[at], sum.values[at]);
-            at += 1;
+        let run = count_below(&sum.columns[at..], column);
+        if run > 0 {
+            merged.columns.extend_from_slice(&sum.columns[at..][..run]);
+            merged.values.extend_from_slice(&sum.values[at..][..run]);
+            at += run;
         }
         if sum.columns.get(at) == Some(&column) {
             *was = sum.values[at];
@@ -132,6 +134,15 @@ fn merge(sum: &Vector, mut delta: Vector) -> (Vector, Vector, Vec<f64>) {
     merged.columns.extend_from_slice(&sum.columns[at..]);
     merged.values.extend_from_slice(&sum.values[at..]);
     (merged, delta, before)
+}
+
+/// How many of the rising `columns` are below `limit`, which is usually few.
+#[inline]
+fn count_below(columns: &[u32], limit: u32) -> usize {
+    let (chunks, _) = columns.as_chunks::<8>();
+    let whole = chunks.iter().take_while(|chunk| chunk[7] < limit).count();
+    let below = |columns: &[u32]| columns.iter().map(|&column| usize::from(column < limit)).sum::<usize>();
+    8 * whole + chunks.get(whole).map_or_else(|| below(&columns[8 * whole..]), |chunk| below(chunk))
 }
 
 /// A dense scratch row that adds sparse ones and hands back what is not zero.
@@ -153,6 +164,17 @@ impl Adder {
             sums[column as usize] += factor * value;
             touched[column as usize / 8] = 1;
         });
+    }
+
+    /// Adds each row times its factor.
+    pub fn add_rows<T: Copy>(&mut self, space: &impl Space, rows: &[T], row_and_factor: impl Fn(T) -> (u32, f64)) {
+        for group in rows.chunks(16) {
+            // The rows lie far apart. Asked for together, they come from memory together.
+            group.iter().for_each(|&item| space.fetch(row_and_factor(item).0 as usize));
+            for (row, factor) in group.iter().map(|&item| row_and_factor(item)) {
+                self.add(space.entries(row as usize), factor);
+            }
+        }
     }
 
     pub fn drain(&mut self) -> Vector {
@@ -184,9 +206,7 @@ pub(crate) fn members(labels: &[u32], k: usize) -> Vec<Vec<u32>> {
 
 pub(crate) fn centers_of(space: &impl Space, labels: &[u32], k: usize, metric: Metric) -> Vec<Center> {
     let center = |adder: &mut Adder, rows: Vec<u32>| {
-        for &row in &rows {
-            adder.add(space.entries(row as usize), 1.0);
-        }
+        adder.add_rows(space, &rows, |row| (row, 1.0));
         let mut sum = adder.drain();
         sum.columns.shrink_to_fit();
         sum.values.shrink_to_fit();

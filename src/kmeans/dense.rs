@@ -61,6 +61,10 @@ impl Space for DenseRows {
         self.row(row).iter().enumerate().map(|(column, &value)| (column as u32, value))
     }
 
+    fn fetch(&self, row: usize) {
+        std::hint::black_box([self.row(row)[0], self.row(row)[self.width - 1]]);
+    }
+
     fn square(&self, row: usize) -> f64 {
         self.squares[row]
     }

@@ -59,21 +59,30 @@ impl Table {
     }
 }
 
-/// Σ weight × `cell(table[term][lane], weight, term, lane)` in every lane, up to the first term
-/// that the table lacks.
+/// Σ weight × `cell(table[term], weight)` in every lane, over the rising terms that the table has.
 #[inline(always)]
 pub(crate) fn weighted_sums<const LANES: usize>(
     table: &[[f32; LANES]],
     terms: &[u32],
     weights: &[f32],
-    cell: impl Fn(&[f32; LANES], usize, f32) -> [f32; LANES],
+    cell: impl Fn(&[f32; LANES], f32) -> [f32; LANES],
 ) -> [f32; LANES] {
     let mut sums = [0.0; LANES];
-    for (&term, &weight) in terms.iter().zip(weights) {
-        let Some(row) = table.get(term as usize) else { break };
-        let cells = cell(row, term as usize, weight);
+    let mut done = 0;
+    // Two terms at a time, which halves the chain of additions that each must wait for.
+    for (terms, weights) in terms.as_chunks::<2>().0.iter().zip(weights.as_chunks::<2>().0) {
+        let (Some(first), Some(second)) = (table.get(terms[0] as usize), table.get(terms[1] as usize)) else { break };
+        let (first, second) = (cell(first, weights[0]), cell(second, weights[1]));
         for lane in 0..LANES {
-            sums[lane] += weight * cells[lane];
+            sums[lane] += weights[0] * first[lane] + weights[1] * second[lane];
+        }
+        done += 2;
+    }
+    if let (Some(row), Some(&weight)) = (terms.get(done).and_then(|&term| table.get(term as usize)), weights.get(done))
+    {
+        let last = cell(row, weight);
+        for lane in 0..LANES {
+            sums[lane] += weight * last[lane];
         }
     }
     sums
@@ -87,7 +96,7 @@ pub(crate) fn dots<const LANES: usize>(table: &[[f32; LANES]], terms: &[u32], we
         terms,
         weights,
         #[inline(always)]
-        |row, _, _| *row,
+        |row, _| *row,
     )
 }
 

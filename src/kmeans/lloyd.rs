@@ -100,11 +100,8 @@ fn apply(space: &impl Space, centers: &mut [Center], moves: &[Move], metric: Met
             return None;
         }
         let adder = adder.get_or_insert_with(|| Adder::new(space.width()));
-        let mut size = center.size;
-        for (row, sign) in traffic {
-            adder.add(space.entries(row as usize), f64::from(sign));
-            size = size.saturating_add_signed(sign.into());
-        }
+        adder.add_rows(space, &traffic, |(row, sign)| (row, sign.into()));
+        let size = center.size.saturating_add_signed(traffic.iter().map(|&(_, sign)| isize::from(sign)).sum());
         Some(center.add(adder.drain(), size, metric))
     };
     centers.par_iter_mut().zip(traffic).map_init(|| None, update).collect()

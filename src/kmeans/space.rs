@@ -23,6 +23,8 @@ pub(crate) trait Space: Sync + Send + Sized {
     fn len(&self) -> usize;
     fn width(&self) -> usize;
     fn entries(&self, row: usize) -> impl Iterator<Item = (u32, f64)>;
+    /// Starts bringing a row into the cache.
+    fn fetch(&self, row: usize);
     /// ‖row‖².
     fn square(&self, row: usize) -> f64;
     /// A copy of some rows. Distances stay the same; column numbers may not.

@@ -85,6 +85,13 @@ impl Space for SparseRows {
         terms.iter().zip(weights).map(|(&term, &weight)| (term, f64::from(weight)))
     }
 
+    #[inline]
+    fn fetch(&self, row: usize) {
+        // One entry from each of six cache lines: a usual article, and no loop whose end must be guessed.
+        let places = [0, 16, 32, 48, 64, 80].map(|offset| self.span(row).start + offset);
+        std::hint::black_box(places.map(|at| (self.counts.indices().get(at).copied(), self.weights.get(at).copied())));
+    }
+
     #[inline(always)]
     fn square(&self, row: usize) -> f64 {
         self.squares[row]

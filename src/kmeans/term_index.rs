@@ -1,10 +1,8 @@
 //! Sparse centroids stored term-major: dense rows for the common terms, posting lists for the rest.
-//!
-//! A row's terms are added in rising order either way, so where the two parts meet changes no sum.
 
 use rayon::prelude::*;
 
-use super::center::{Center, Change, sum_by};
+use super::center::{Center, Change, Vector, sum_by};
 use super::kernel::{Table, dots, lanes_for, vectorized, with_lanes};
 
 /// A term gets a dense row when more than one centroid in this many holds it.
@@ -111,10 +109,9 @@ impl TermIndex {
     pub fn exact_distance(&self, row: Row, square: f64, cluster: usize) -> f64 {
         let panel = &self.panels.cells()[cluster / self.lanes * self.dense_terms * self.lanes..];
         let lane = cluster % self.lanes;
-        let mut dot = 0.0;
-        for (&term, &weight) in row.0.iter().zip(row.1).take_while(|&(&term, _)| (term as usize) < self.dense_terms) {
-            dot += f64::from(weight) * f64::from(panel[term as usize * self.lanes + lane]);
-        }
+        let dense = row.0.iter().zip(row.1).take(self.dense_entries(row));
+        let mut dot: f64 =
+            dense.map(|(&term, &weight)| f64::from(weight) * f64::from(panel[term as usize * self.lanes + lane])).sum();
         for (postings, weight) in self.rare_entries(row) {
             if let Ok(at) = postings.binary_search_by_key(&(cluster as u32), |posting| posting.0) {
                 dot += f64::from(weight) * f64::from(postings[at].1);
@@ -124,13 +121,15 @@ impl TermIndex {
         (square + offset + slope * dot).max(0.0)
     }
 
+    #[inline(always)]
+    fn dense_entries(&self, (terms, _): Row) -> usize {
+        if self.is_dense() { terms.len() } else { terms.partition_point(|&term| (term as usize) < self.dense_terms) }
+    }
+
     /// The posting list and the row's weight for each of its terms past the dense ones.
     #[inline(always)]
     fn rare_entries<'a>(&'a self, (terms, weights): Row<'a>) -> impl Iterator<Item = (&'a [(u32, f32)], f32)> {
-        let dense = match self.postings.is_empty() {
-            true => terms.len(),
-            false => terms.partition_point(|&term| (term as usize) < self.dense_terms),
-        };
+        let dense = self.dense_entries((terms, weights));
         terms[dense..].iter().zip(&weights[dense..]).map(|(&term, &weight)| {
             let list = term as usize - self.dense_terms;
             (&self.postings[self.posting_starts[list]..self.posting_starts[list + 1]], weight)
@@ -153,7 +152,7 @@ fn dense_dots<const LANES: usize>(index: &TermIndex, rows: &[(Row, f32)], out: &
 }
 
 /// Writes each lane's values, in blocks of terms that fit the cache.
-fn write_panel(panel: &mut [f32], lanes: usize, vectors: &[Option<&super::center::Vector>]) {
+fn write_panel(panel: &mut [f32], lanes: usize, vectors: &[Option<&Vector>]) {
     const TERMS: usize = 2048;
     panel.par_chunks_mut(TERMS * lanes).enumerate().for_each(|(block, cells)| {
         let first = block * TERMS;

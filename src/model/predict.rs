@@ -86,6 +86,10 @@ impl Model {
                 let rows = frame.rows(points.values);
                 let records = input::records(rows.len(), points.ids, points.labels)?;
                 sink(A::for_rows(self, &rows, &rows.index_all(&self.centers), records))?;
+                return Ok(Prediction {
+                    remarks: Remarks { notes: points.notes, ..Remarks::default() },
+                    ..Prediction::default()
+                });
             }
             _ => return Err(ModelError::Kind { given, model: self.input_kind() }.into()),
         }

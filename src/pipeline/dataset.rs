@@ -1,7 +1,7 @@
 //! An input made ready for k-means, and the way back from its rows to its documents.
 
 use super::Stopwatch;
-use crate::corpus::{Corpus, Document, Points, Skipped};
+use crate::corpus::{Corpus, Document, Points, Skipped, unify_labels};
 use crate::counts::Counts;
 use crate::error::Error;
 use crate::input::{self, Input};
@@ -91,17 +91,19 @@ impl Dataset {
             let (texts, records) = input::texts_and_records(documents);
             (scanner.scan(&splitter, texts), records)
         };
-        let reading = corpus.scan(progress, &mut scanners, scan, |(block, records): (Block, Vec<Assignment>)| {
-            bytes += block.words.len() as u64 * BYTES_PER_WORD + records.len() as u64 * BYTES_PER_DOCUMENT;
-            blocks.push(block);
-            documents.extend(records);
-            ensure(bytes).map_err(Error::from)
-        })?;
+        let mut reading =
+            corpus.scan(progress, &mut scanners, scan, |(block, records): (Block, Vec<Assignment>)| {
+                bytes += block.words.len() as u64 * BYTES_PER_WORD + records.len() as u64 * BYTES_PER_DOCUMENT;
+                blocks.push(block);
+                documents.extend(records);
+                ensure(bytes).map_err(Error::from)
+            })?;
         watch.lap("read");
         if documents.is_empty() {
             return Err(Error::NoDocuments);
         }
 
+        reading.notes.extend(unify_labels(documents.iter_mut().filter_map(|document| document.label.as_mut())));
         progress.begin("counting", None);
         let counted = vocabulary::count(scanners, blocks, &settings.vocabulary())?;
         documents.iter_mut().zip(counted.headlines).for_each(|(document, headline)| document.headline = headline);
@@ -142,7 +144,8 @@ impl Dataset {
         let frame = Frame::around(&points.values, points.width, settings.metric == Some(Metric::Cosine));
         let rows = frame.rows(points.values);
         let documents = input::records(rows.len(), points.ids, points.labels)?;
-        Ok(Self::new(Rows::Dense(rows), Features::Points(frame), Ledger { documents, ..Ledger::default() }))
+        let remarks = Remarks { notes: points.notes, ..Remarks::default() };
+        Ok(Self::new(Rows::Dense(rows), Features::Points(frame), Ledger { documents, remarks, ..Ledger::default() }))
     }
 
     /// Takes out the rows that give k-means nothing to go by, and notes why.

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use newsclust::{Counts, Outcome, Points, Settings};
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::SeedableRng;
 use tempfile::TempDir;
 
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/english");

@@ -41,7 +41,8 @@ pub(super) fn mixture<const LANES: usize>(
 ) -> Result<(), Cancelled> {
     let background = &electorate.background[..];
     let mut table = Table::zeros(background.len() * LANES);
-    let mut clusters = Clusters { sums: table.cells_mut().as_chunks_mut().0, sizes: [0.0; LANES] };
+    let mut clusters =
+        Clusters { sums: table.cells_mut().as_chunks_mut().0, sizes: [0.0; LANES], priors: [0.0; LANES] };
     let mut memberships = vec![[0.0; LANES]; electorate.rows.len()];
     for (at, (document, membership)) in electorate.documents().zip(&mut memberships).enumerate() {
         partitions.iter().enumerate().for_each(|(voter, labels)| membership[voter * k + labels[at] as usize] = 1.0);
@@ -52,11 +53,10 @@ pub(super) fn mixture<const LANES: usize>(
 
     for &sharpness in schedule.sharpness {
         progress.advance(0)?;
+        clusters.smooth(background, clusters.sizes.map(|size| schedule.smoothing * size + floor));
         for (document, membership) in electorate.documents().zip(&mut memberships) {
             let old = *membership;
-            let mut prior = clusters.sizes;
-            (0..LANES).for_each(|lane| prior[lane] = schedule.smoothing * prior[lane] + floor);
-            *membership = soften(clusters.scores(document, old, background, prior), k, partitions.len(), sharpness);
+            *membership = soften(clusters.scores(document, old), k, partitions.len(), sharpness);
             let mut change = [0.0; LANES];
             (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
             clusters.add(document, change);
@@ -70,10 +70,11 @@ pub(super) fn mixture<const LANES: usize>(
 }
 
 struct Clusters<'a, const LANES: usize> {
-    /// By term: Σ membership × share.
+    /// By term: Σ membership × share, plus prior × background.
     sums: &'a mut [[f32; LANES]],
     /// Σ membership.
     sizes: [f32; LANES],
+    priors: [f32; LANES],
 }
 
 impl<const LANES: usize> Clusters<'_, LANES> {
@@ -88,24 +89,34 @@ impl<const LANES: usize> Clusters<'_, LANES> {
         }
     }
 
-    /// The document's log likelihood in each cluster, up to scale and shift. `prior` documents' worth
-    /// of the background is added to each, so a word that a cluster lacks is not fatal.
+    /// Gives each cluster `priors` documents' worth of the background, so a word that it lacks is not fatal.
     #[inline(always)]
-    fn scores(&self, document: Document, own: [f32; LANES], background: &[f32], prior: [f32; LANES]) -> [f32; LANES] {
+    fn smooth(&mut self, background: &[f32], priors: [f32; LANES]) {
+        let old = std::mem::replace(&mut self.priors, priors);
+        for (row, share) in self.sums.iter_mut().zip(background) {
+            for lane in 0..LANES {
+                row[lane] += (priors[lane] - old[lane]) * share;
+            }
+        }
+    }
+
+    /// The document's log likelihood in each cluster without it, up to scale and shift.
+    #[inline(always)]
+    fn scores(&self, document: Document, own: [f32; LANES]) -> [f32; LANES] {
         let mut scores = weighted_sums(
             self.sums,
             document.terms,
             document.shares,
             #[inline(always)]
-            |row, term, share| {
-                let (mut logs, common) = ([0.0; LANES], background[term]);
+            |row, share| {
+                let mut logs = [0.0; LANES];
                 for lane in 0..LANES {
-                    logs[lane] = rough_log(row[lane] - own[lane] * share + prior[lane] * common);
+                    logs[lane] = rough_log(row[lane] - own[lane] * share);
                 }
                 logs
             },
         );
-        (0..LANES).for_each(|lane| scores[lane] -= rough_log(self.sizes[lane] - own[lane] + prior[lane]));
+        (0..LANES).for_each(|lane| scores[lane] -= rough_log(self.sizes[lane] - own[lane] + self.priors[lane]));
         scores
     }
 }

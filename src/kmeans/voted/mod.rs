@@ -40,7 +40,7 @@ const TERMS_PER_CLUSTER: usize = 500;
 const CELLS_PER_PASS: usize = 100_000_000;
 const VOTERS: std::ops::RangeInclusive<usize> = 6..=12;
 
-const VOTING: Schedule = Schedule { sharpness: &[1.0, 1.14, 1.3, 1.48, 1.69, 1.92, 2.19, 2.5], smoothing: 4.0 };
+const VOTING: Schedule = Schedule { sharpness: &[1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25, 2.5], smoothing: 4.0 };
 const POLISHING: Schedule = Schedule { sharpness: &[3.0, 3.5, 4.0], smoothing: 1.0 };
 
 /// A k too wide for one pass is reached through at most this many groups.
