@@ -166,6 +166,11 @@ impl Settings {
         })
     }
 
+    pub(crate) fn warning_for(&self, reason: kmeans::StopReason) -> Option<String> {
+        let warning = format!("k-means was still moving after {} iterations; --max-iter allows more", self.max_iter);
+        (reason == kmeans::StopReason::MaxIter).then_some(warning)
+    }
+
     pub(crate) fn filter(&self) -> Filter {
         Filter { min_df: self.min_df, max_df: self.max_df }
     }

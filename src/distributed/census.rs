@@ -47,22 +47,20 @@ impl Census {
     }
 
     /// Adds the same shard of other documents.
-    pub fn merge(mut self, other: &Self) -> Self {
+    pub fn merge(&mut self, other: &Self) {
         self.documents += other.documents;
         for (stem, usage) in &other.terms {
             let total = self.terms.entry_ref(stem).or_default();
             total.documents = total.documents.saturating_add(usage.documents);
             usage.words.iter().for_each(|(word, uses)| total.add_word(word, *uses));
         }
-        self
     }
 
     /// Drops what `min_df` will drop, which is most terms, so that they need not travel further.
     /// The shard must by now cover the whole corpus.
-    pub fn without_rare_terms(mut self, settings: &Settings) -> Self {
+    pub fn drop_rare_terms(&mut self, settings: &Settings) {
         let (filter, all) = (settings.filter(), self.terms.len());
         self.terms.retain(|_, usage| !filter.is_rare(usage.documents, self.documents));
         self.rare += all - self.terms.len();
-        self
     }
 }

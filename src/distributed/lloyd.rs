@@ -34,6 +34,8 @@ pub struct Fitted {
     pub summary: Summary,
     /// The documents of each cluster, in the order of their numbers.
     pub sizes: Vec<usize>,
+    /// What may need the user's attention.
+    pub warnings: Vec<String>,
 }
 
 impl Lloyd {
@@ -148,7 +150,8 @@ impl Lloyd {
         let contrast = Contrast::new(&means, columns.width(), settings.top, |column| features.word(column));
         let top_terms = by_size.iter().map(|&cluster| contrast.top_terms(&means[cluster])).collect();
         let model = Model::new(settings.clone(), features, self.centers.clone(), numbers, top_terms);
-        Fitted { model, summary, sizes: by_size.iter().map(|&cluster| means[cluster].size).collect() }
+        let sizes = by_size.iter().map(|&cluster| means[cluster].size).collect();
+        Fitted { model, summary, sizes, warnings: settings.warning_for(stop_reason).into_iter().collect() }
     }
 }
 

@@ -16,7 +16,8 @@
 //! let (rules, sample) = Rules::choose(Corpus::from_texts(here), &settings, &progress)?;
 //! let count = |texts| rules.count(Corpus::from_texts(texts), Vec::new(), &progress);
 //! let pieces = [count(here)?, count(there)?];
-//! let census = pieces[0].census(1).remove(0).merge(&pieces[1].census(1)[0]);
+//! let mut census = pieces[0].census(1).remove(0);
+//! census.merge(&pieces[1].census(1)[0]);
 //! let plan = Plan::new(&settings, &rules, &[&census])?;
 //! let columns: Columns = plan.columns().clone();
 //! let rows = pieces.map(|piece| columns.rows(&piece));
@@ -24,11 +25,13 @@
 //! let (mut lloyd, mut before) = (Lloyd::new(plan, &sample, None, &progress)?, None);
 //! loop {
 //!     let now = lloyd.centroids();
-//!     let [a, b] = rows.each_ref().map(|rows| rows.moves(&columns, &now, before.as_ref()));
-//!     let wanted = lloyd.add(&a.merge(&b));
+//!     let [mut moves, more] = rows.each_ref().map(|rows| rows.moves(&columns, &now, before.as_ref()));
+//!     moves.merge(&more);
+//!     let wanted = lloyd.add(&moves);
 //!     let farthest = (wanted > 0).then(|| {
-//!         let [a, b] = rows.each_ref().map(|rows| rows.farthest(&columns, &now, wanted));
-//!         a.merge(&b)
+//!         let [mut farthest, more] = rows.each_ref().map(|rows| rows.farthest(&columns, &now, wanted));
+//!         farthest.merge(&more);
+//!         farthest
 //!     });
 //!     if let Some(fitted) = lloyd.advance(farthest.as_ref()) {
 //!         assert_eq!(fitted.sizes, [2, 2]);

@@ -41,14 +41,19 @@ pub struct Rows {
 }
 
 impl Rules {
-    /// Chooses the rules from a sample of the corpus, and returns it counted by them.
-    pub fn choose(sample: Corpus, settings: &Settings, progress: &Progress) -> Result<(Self, Piece), Error> {
-        let settings = settings.checked(false)?;
+    /// Refuses settings that a distributed fit cannot follow, before any data is moved.
+    pub fn check(settings: &Settings) -> Result<(), Error> {
+        settings.checked(false)?;
         let rule = "a distributed fit cannot find near copies; remove them first";
         SettingsError::unless(!settings.dedup, "dedup", "on", rule)?;
         let rule = "a distributed fit needs a number; sweep a sample on one machine to choose it";
-        SettingsError::unless(settings.k.is_some(), "k", "auto", rule)?;
+        Ok(SettingsError::unless(settings.k.is_some(), "k", "auto", rule)?)
+    }
 
+    /// Chooses the rules from a sample of the corpus, and returns it counted by them.
+    pub fn choose(sample: Corpus, settings: &Settings, progress: &Progress) -> Result<(Self, Piece), Error> {
+        Self::check(settings)?;
+        let settings = settings.checked(false)?;
         let (scanners, blocks) = scan(sample, &settings.user_dict, progress)?;
         if blocks.is_empty() {
             return Err(Error::NoDocuments);

@@ -15,6 +15,7 @@ use crate::tfidf::{Norm, Tf, Weighting};
 use crate::vocabulary::{Vocabulary, VocabularyError};
 
 /// What the coordinator knows once the terms are counted.
+#[derive(Clone)]
 pub struct Plan {
     pub(super) settings: Settings,
     pub(super) vocabulary: Vocabulary,

@@ -125,9 +125,10 @@ impl Sums {
     }
 
     /// Adds the sums of other rows.
-    pub fn merge(mut self, other: &Self) -> Self {
+    pub fn merge(&mut self, other: &Self) {
         self.add_moves(other);
-        Self { rows: self.rows + other.rows, squares: self.squares.saturating_add(other.squares), ..self }
+        self.rows += other.rows;
+        self.squares = self.squares.saturating_add(other.squares);
     }
 
     /// Adds further moves of the same rows.
@@ -167,8 +168,8 @@ impl Farthest {
     }
 
     /// Keeps the farthest of both.
-    pub fn merge(mut self, other: &Self) -> Self {
+    pub fn merge(&mut self, other: &Self) {
         self.rows.extend_from_slice(&other.rows);
-        Self::new(self.rows, self.wanted)
+        *self = Self::new(std::mem::take(&mut self.rows), self.wanted);
     }
 }

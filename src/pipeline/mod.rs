@@ -15,7 +15,7 @@ pub use vectors::Vectors;
 use crate::corpus::Corpus;
 use crate::error::Error;
 use crate::input::Input;
-use crate::kmeans::{self, NONE, Space, StopReason};
+use crate::kmeans::{self, NONE, Space};
 use crate::model::{Features, Model};
 use crate::outcome::{InputKind, Outcome, Remarks, Sweep};
 use crate::progress::Progress;
@@ -192,13 +192,7 @@ impl<'a> Job<'a> {
             }
         };
         self.watch.split_lap("start", fit.start_time.as_secs_f64(), "kmeans");
-        if fit.run.stop_reason == StopReason::MaxIter {
-            let limit = settings.max_iter;
-            ledger
-                .remarks
-                .warnings
-                .push(format!("k-means was still moving after {limit} iterations; --max-iter allows more"));
-        }
+        ledger.remarks.warnings.extend(settings.warning_for(fit.run.stop_reason));
 
         self.progress.begin("describing", None);
         let numbers = inherited.unwrap_or_else(|| assemble::numbers_by_size(&fit.run.labels, fit.run.centers.len()));

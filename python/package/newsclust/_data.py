@@ -1,0 +1,152 @@
+"""What people pass as X, in the three forms that the core takes."""
+
+import math
+import os
+import reprlib
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Characters handed over at a time. Each batch costs a turn at the GIL.
+BATCH_CHARACTERS = 1 << 19
+BATCH_TEXTS = 4096
+
+
+class Matrix(NamedTuple):
+    starts: NDArray[np.uintp]
+    columns: NDArray[np.uint32]
+    counts: NDArray[np.float32]
+    width: int
+
+
+class Data(NamedTuple):
+    rows: Iterable[list[str]] | Matrix | NDArray[np.float64]
+    labels: list[str | None] | None = None
+    ids: list[str] | None = None
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return math.isnan(value)
+    pandas = sys.modules.get("pandas")
+    return value is None or (pandas is not None and (value is pandas.NA or value is pandas.NaT))
+
+
+def is_numeric(X: Any) -> bool:
+    """Whether X is meant as an array of numbers rather than as texts."""
+    if isinstance(X, Sequence):
+        return len(X) > 0 and isinstance(X[0], list | tuple | np.ndarray) and _starts_with_number(X[0])
+    is_column = len(X.shape) == 1 if hasattr(X, "shape") else isinstance(X, Iterable)
+    if not hasattr(X, "__array__") or (is_column and not isinstance(X, np.ndarray)):
+        return False
+    array = np.asarray(X)
+    if array.dtype == object and array is not X:
+        return not any(isinstance(value, str) for value in array.flat) and _starts_with_number(array.flat)
+    # A column with no text at all is read as floats.
+    is_table_of_numbers = array.shape[1:] not in ((), (1,)) and array.dtype.kind in "biufc"
+    return is_table_of_numbers or _starts_with_number(array.flat)
+
+
+def _starts_with_number(values: Iterable[object]) -> bool:
+    first = next((value for value in values if not is_missing(value)), None)
+    return first is not None and not isinstance(first, str | bytes)
+
+
+def matrix(X: Any) -> Matrix:
+    """From a SciPy CSR matrix, which is left as it is."""
+    if X.shape[1] >= 2**32:
+        raise ValueError(f"X has {X.shape[1]} columns, and at most {2**32 - 1} are allowed; drop the unused ones")
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return Matrix(X.indptr.astype(np.uintp), X.indices.astype(np.uint32), X.data.astype(np.float32), X.shape[1])
+
+
+def texts(X: Any) -> Iterable[object]:
+    """The one column of texts that X stands for."""
+    kind = type(X).__name__
+    if isinstance(X, str):
+        raise TypeError("X is one string, but it must hold a string for each article; pass [text]")
+    if isinstance(X, os.PathLike):
+        raise TypeError("X is a path, but it must hold the texts themselves; read the files, or use the command")
+    if isinstance(X, Mapping):
+        raise TypeError(f"X is a {kind}, whose keys would be clustered; pass its values()")
+    if hasattr(X, "sparkSession"):
+        raise TypeError("X is a Spark DataFrame; use newsclust.spark.fit or newsclust.spark.transform")
+    if isinstance(X, bytes | bytearray) or not (isinstance(X, Iterable) or hasattr(X, "shape")):
+        raise TypeError(f"X must be an iterable of strings, a sparse matrix of counts or a 2-D array, not {kind}")
+    shape: tuple[int, ...] = getattr(X, "shape", (0,))
+    if len(shape) == 1:
+        column: Iterable[object] = X.to_pylist() if hasattr(X, "to_pylist") else X
+        return column
+    if len(shape) == 2 and shape[1] == 1:
+        return np.asarray(X, dtype=object)[:, 0]
+    names = getattr(X, "column_names", getattr(X, "columns", None))
+    found = f"the shape {shape}" if names is None else f"the columns {reprlib.repr(list(names))}"
+    raise TypeError(f"X has {found}; pass its one column of text, such as X['text']")
+
+
+def batches(column: Iterable[object], lengths: Mapping[str, int]) -> Iterator[list[str]]:
+    """The texts, with "" for a missing one. There must be as many as each of `lengths` says."""
+    batch: list[str] = []
+    count = characters = 0
+    for count, text in enumerate(column, 1):
+        if not isinstance(text, str):
+            if not is_missing(text):
+                raise _not_text(text, count - 1)
+            text = ""
+        batch.append(text)
+        characters += len(text)
+        if characters >= BATCH_CHARACTERS or len(batch) == BATCH_TEXTS:
+            yield batch
+            batch, characters = [], 0
+    check_lengths(count, lengths)
+    yield batch
+
+
+def _not_text(value: object, position: int) -> TypeError:
+    if isinstance(value, bytes | bytearray):
+        remedy = "decode it first"
+    elif isinstance(value, os.PathLike):
+        remedy = "pass the file's text"
+    elif isinstance(value, Number):
+        remedy = "texts must be strings, and points a 2-D array"
+    elif isinstance(value, Sized) and not isinstance(value, Mapping):
+        remedy = "join its parts into one string"
+    else:
+        remedy = "each must be a string, or None if it is missing"
+    return TypeError(f"text {position} is {type(value).__name__} ({reprlib.repr(value)}); {remedy}")
+
+
+def check_lengths(documents: int, lengths: Mapping[str, int]) -> None:
+    for name, length in lengths.items():
+        if length != documents:
+            raise ValueError(f"{name} has {length} entries, but there are {documents} documents; give one for each")
+
+
+def labels(y: Any) -> list[str | None]:
+    """Labels as the command would read them from a column."""
+    if isinstance(y, str) or getattr(y, "ndim", 1) != 1:
+        raise TypeError("y must be one column, with a label for each document")
+    if hasattr(y, "to_pylist"):
+        y = y.to_pylist()
+    return [
+        None if is_missing(label) else str(label) or None for label in (y if isinstance(y, Iterable) else np.asarray(y))
+    ]
+
+
+def start(clusters: Iterable[Any]) -> list[int | None]:
+    """Cluster numbers, with None for -1 and for a missing one."""
+
+    def number(cluster: Any) -> int | None:
+        if is_missing(cluster) or cluster == -1:
+            return None
+        if isinstance(cluster, str) or not 0 <= cluster < 2**32 or cluster != int(cluster):
+            raise ValueError(f"start holds {cluster!r}; it must hold cluster numbers from 0, or -1 for none")
+        return int(cluster)
+
+    return [number(cluster) for cluster in clusters]

@@ -1,0 +1,99 @@
+"""Python and the command are one program."""
+
+import json
+import tomllib
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+from conftest import ROOT, clusters_of
+from sklearn.base import clone
+from sklearn.datasets import make_blobs
+from sklearn.feature_extraction.text import CountVectorizer
+
+import newsclust
+from newsclust import NewsClust
+
+
+@pytest.mark.parametrize(
+    ("parameters", "flags"),
+    [
+        ({}, ""),
+        ({"n_clusters": 7, "random_state": 3}, "-k 7 --seed 3"),
+        ({"init": "k-means++", "n_init": 3, "tol": 0.1}, "--init kmeans++ --restarts 3 --move-tol 0.1"),
+        ({"algorithm": "bisecting", "split": "largest-sse"}, "--algorithm bisecting --split largest-sse"),
+        ({"n_clusters": 8, "merge_to": 4, "merge_by": "nearest"}, "-k 8 --merge-to 4 --merge-by nearest"),
+        ({"tf": "log", "idf": None, "norm": None}, "--tf log --idf none --norm none"),
+        ({"min_df": 0.07, "max_df": 30, "language": None}, "--min-df 7% --max-df 30 --language none"),
+        ({"dedup": True, "metric": "euclidean", "n_top_terms": 3}, "--dedup --metric euclidean --top 3"),
+        ({"n_clusters": "auto"}, "-k auto"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:no n_clusters from")
+def test_the_same_texts_and_settings_give_the_commands_json(texts, table, command, tmp_path, parameters, flags):
+    NewsClust(**parameters).fit(texts).write_json(tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text()) == command("--corpus", table(texts), *flags.split())
+
+
+def test_chinese_gives_the_commands_clusters_with_and_without_spaces(chinese, table, command):
+    for corpus in chinese, [text.replace(" ", "") for text in chinese]:
+        assert NewsClust().fit_predict(corpus).tolist() == clusters_of(command("--corpus", table(corpus)))
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT])
+def test_a_missing_value_is_an_empty_cell(texts, table, command, missing):
+    expected = command("--corpus", table(["", *texts[:50], "", *texts[50:]]))
+    model = NewsClust().fit([missing, *texts[:50], missing, *texts[50:]])
+    assert model.labels_.tolist() == clusters_of(expected)
+    assert model.labels_[0] == model.labels_[51] == -1
+    assert model.inertia_ == expected["summary"]["wcss"]
+
+
+def test_counts_give_the_clusters_of_a_matrix_file(texts, command, tmp_path):
+    counts = CountVectorizer(stop_words="english").fit_transform(texts)
+    scipy.io.mmwrite(tmp_path / "counts.mtx", counts)
+    assert NewsClust().fit_predict(counts).tolist() == clusters_of(command("--matrix", tmp_path / "counts.mtx"))
+
+
+def test_a_dense_array_gives_the_clusters_of_a_file_of_points(command, tmp_path):
+    points, _ = make_blobs(200, centers=4, random_state=0)
+    np.savetxt(tmp_path / "points.txt", points)
+    expected, model = command("--points", tmp_path / "points.txt", "-k", 4), NewsClust(4).fit(points)
+    assert model.labels_.tolist() == clusters_of(expected)
+    assert model.cluster_centers_.tolist() == [cluster["centroid"] for cluster in expected["clusters"]]
+
+
+def test_a_start_is_the_commands_start(texts, table, command, tmp_path):
+    start = np.arange(len(texts)) % 4
+    np.savetxt(tmp_path / "start.txt", start, fmt="%d")
+    expected = command("--corpus", table(texts), "--start", tmp_path / "start.txt")
+    assert NewsClust("auto").fit_predict(texts, start=start).tolist() == clusters_of(expected)
+
+
+def test_a_sweep_is_the_commands_sweep(texts, table, command):
+    expected = command("sweep", "--corpus", table(texts), "-k", "3..6")
+    assert {"format": 1, **NewsClust().sweep(texts, range(3, 7))} == expected
+
+
+def test_both_write_the_same_model_file_and_read_it(texts, table, command, tmp_path):
+    ours, theirs, corpus = tmp_path / "ours.model", tmp_path / "theirs.model", table(texts)
+    model = NewsClust(max_df=0.29).fit(texts)
+    model.save(ours)
+    command("--corpus", corpus, "--max-df", "29%", "--save-model", theirs)
+    assert ours.read_bytes() == theirs.read_bytes()
+
+    loaded = NewsClust.load(theirs)
+    assert loaded.predict(texts).tolist() == clusters_of(command("predict", "--model", ours, corpus))
+    assert (loaded.top_terms_, loaded.max_df) == (model.top_terms_, 0.29)
+    assert clone(loaded).fit_predict(texts).tolist() == model.labels_.tolist()
+
+
+def test_every_setting_of_the_command_is_a_parameter(texts, tmp_path):
+    NewsClust().fit(texts).save(tmp_path / "model")
+    sent = json.loads(NewsClust()._settings())
+    assert sent.keys() == json.loads(NewsClust.load(tmp_path / "model")._model.describe())["settings"].keys()
+
+
+def test_the_package_has_the_crates_version():
+    assert newsclust.__version__ == tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]["version"]
