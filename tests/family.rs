@@ -115,9 +115,9 @@ fn suggested<'a>(input: impl Into<newsclust::Input<'a>>) -> Vec<usize> {
 #[test]
 fn a_sweep_suggests_the_true_k_and_nothing_for_noise() {
     assert_eq!(suggested(points(&blobs(&CORNERS)))[0], 4);
-    assert_eq!(suggested(points(&blobs(&[[0.0, 0.0]; 12]))), []);
+    assert_eq!(suggested(points(&blobs(&[[0.0, 0.0]; 12]))), [0_usize; 0]);
     assert_eq!(suggested(&articles(&TOPICS, 14, 0))[0], 4);
-    assert_eq!(suggested(&articles(&[&TOPICS.join(" ")], 100, 0)), []);
+    assert_eq!(suggested(&articles(&[&TOPICS.join(" ")], 100, 0)), [0_usize; 0]);
 }
 
 #[test]

@@ -8,10 +8,10 @@ use crate::kmeans::space::Space;
 use crate::kmeans::{Init, Params, Random, SparseRows};
 use crate::progress::{Cancelled, Progress};
 
-const RESTARTS: usize = 8;
+const RESTARTS: usize = 10;
 
 /// The restarts compete on this many ballots for each cluster. They are shuffled, so the first will do.
-const BALLOTS_PER_CLUSTER: usize = 120;
+const BALLOTS_PER_CLUSTER: usize = 600;
 
 pub(super) fn consensus(
     votes: &[Vec<u32>],

@@ -32,7 +32,7 @@ const FEWEST_PER_CLUSTER: usize = 8;
 
 /// The voters know this many of the commonest terms, or so many for each cluster. Rarer ones mostly
 /// tie a document to its own thread or story, and would push the tables out of the cache.
-const TERMS: usize = 8_000;
+const TERMS: usize = 16_000;
 const TERMS_PER_CLUSTER: usize = 500;
 
 /// Word-distribution voters: as many as this many cells a pass allow, within the range.
@@ -40,8 +40,9 @@ const TERMS_PER_CLUSTER: usize = 500;
 const CELLS_PER_PASS: usize = 100_000_000;
 const VOTERS: std::ops::RangeInclusive<usize> = 6..=12;
 
-const VOTING: Schedule = Schedule { sharpness: &[1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25, 2.5], smoothing: 4.0 };
-const POLISHING: Schedule = Schedule { sharpness: &[3.0, 3.5, 4.0], smoothing: 1.0 };
+const VOTING: Schedule =
+    Schedule { sharpness: &[1.0, 1.15, 1.32, 1.52, 1.75, 2.0, 2.3, 2.65, 3.05, 3.5], smoothing: 2.0 };
+const POLISHING: Schedule = Schedule { sharpness: &[3.5; 3], smoothing: 3.0 };
 
 /// A k too wide for one pass is reached through at most this many groups.
 const MOST_GROUPS: usize = 32;
