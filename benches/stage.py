@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Corpus.parse, help=CORPUS_HELP)
     parser.add_argument("-k", type=int, nargs="+", default=[5, 20, 200, 1000])
-    parser.add_argument("--iterations", type=int, default=20, help="at most")
+    parser.add_argument("--iterations", type=int, default=100, help="at most")
     options = parser.parse_args()
 
     folder = tempfile.TemporaryDirectory()

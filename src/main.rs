@@ -6,5 +6,7 @@ mod cli;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // Each stage frees what the one before built. By default that would stay resident for seconds.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 100);
     cli::main()
 }

@@ -118,8 +118,8 @@ fn reprints_count_once_with_dedup() {
 
 #[test]
 fn footers_are_ignored_and_listed_but_a_reprinted_story_is_not() {
-    let footers =
-        ["herald", "courier"].map(|outlet| (0..80).map(|word| format!("{outlet}{word}")).collect::<Vec<_>>().join(" "));
+    let footers = ["herald", "courier"]
+        .map(|outlet| (0..200).map(|word| format!("{outlet}{word}")).collect::<Vec<_>>().join(" "));
     let signed = [articles(&TOPICS[..2], 20, 0), reprints()].concat().into_iter().enumerate();
     let texts: Vec<_> = signed.map(|(at, text)| format!("{text}\r\n  {}\n", footers[at % 2])).collect();
 

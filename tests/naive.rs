@@ -73,7 +73,7 @@ fn naive_silhouette(rows: &Rows, labels: &[u32], k: usize, metric: Metric) -> f6
 fn rows(count: usize, width: usize, seed: u64) -> Vec<Vec<f64>> {
     let mut random = random(seed);
     let mut cell = |column: usize| match random.random_bool((3.0 / (column + 1) as f64).min(1.0)) {
-        true => f64::from(random.random_range(0.1f32..1.0)),
+        true => f64::from(random.random_range(0.1f32..1.0) / (1 + column / 8) as f32),
         false => 0.0,
     };
     (0..count).map(|_| (0..width).map(&mut cell).collect()).collect()
@@ -124,7 +124,7 @@ fn every_layout_of_the_centroids_follows_the_naive_run() {
         (140, Metric::Euclidean),
     ] {
         let judged =
-            (0..30).map(|seed| rows(3 * k, 300, seed)).find_map(|rows| compare(&rows, matrix(&rows).into(), k, metric));
+            (0..30).map(|seed| rows(5 * k, 150, seed)).find_map(|rows| compare(&rows, matrix(&rows).into(), k, metric));
         assert!(judged.is_some_and(|outcome| outcome.summary.iterations > 1), "k = {k}");
     }
 }

@@ -58,13 +58,20 @@ fn width(own: f64, other: f64, own_size: usize) -> f64 {
 /// A unit row's mean cosine distance to a cluster is 1 − x·mean, and ‖x − mean‖² gives that.
 fn of_unit_rows(space: &impl Space, labels: &[u32], means: &[Center]) -> f64 {
     let offset = |mean: &Center| if mean.size == 0 { 0.0 } else { 1.0 - mean.scale.powi(2) * mean.square };
-    let offsets: Vec<f64> = means.iter().map(offset).collect();
+    let offsets: Vec<f32> = means.iter().map(|mean| offset(mean) as f32).collect();
     let widths = space.map_distances(&space.index_all(means), |row, distances| {
         let own = labels[row] as usize;
-        let to = |cluster: usize| ((f64::from(distances[cluster]) + offsets[cluster]) / 2.0).max(0.0);
-        let other = (0..own).chain(own + 1..means.len()).map(to).fold(f64::INFINITY, f64::min);
+        // The bits of floats that are not negative sort as the floats do, and their least vectorises.
+        let nearest = |clusters: std::ops::Range<usize>| {
+            let doubled =
+                distances[clusters.clone()].iter().zip(&offsets[clusters]).map(|(square, offset)| square + offset);
+            doubled.fold(f32::INFINITY.to_bits() as i32, |least, doubled| least.min(doubled.to_bits() as i32))
+        };
+        let halved = |bits: i32| f64::from(f32::from_bits(bits.max(0) as u32)) / 2.0;
+        let (to_own, other) =
+            (halved(nearest(own..own + 1)), halved(nearest(0..own).min(nearest(own + 1..means.len()))));
         let size = means[own].size;
-        width(to(own) * size as f64 / (size as f64 - 1.0), other, size)
+        width(to_own * size as f64 / (size as f64 - 1.0), other, size)
     });
     widths.iter().sum::<f64>() / widths.len() as f64
 }

@@ -10,6 +10,9 @@ use super::kernel::MOST_LANES;
 use super::space::{CHUNK, Nearest, Space};
 use crate::progress::{Cancelled, Progress};
 
+/// The most distances that one task holds.
+const MOST_CELLS: usize = 2 << 20;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Move {
     pub row: u32,
@@ -40,25 +43,43 @@ impl Bounds {
 pub(crate) struct Drift<S: Space> {
     own: Vec<f32>,
     others: Vec<f32>,
-    /// The centroids that moved, indexed apart where that is much less work than all of them.
-    movers: Option<(Vec<u32>, S::Index)>,
+    /// With many centroids, the few that went farthest are measured again, and the rest only bounded.
+    movers: Option<Movers<S>>,
+}
+
+struct Movers<S: Space> {
+    clusters: Vec<u32>,
+    index: S::Index,
+    /// How far any other centroid went.
+    rest: f32,
 }
 
 impl<S: Space> Drift<S> {
-    /// `movements` are squared, and `None` for a centroid that stayed.
-    pub fn new(space: &S, centers: &[Center], movements: &[Option<f64>]) -> Self {
-        let own: Vec<f32> = movements.iter().map(|movement| movement.unwrap_or(0.0).sqrt() as f32).collect();
+    /// `movements` are squared, and came from `moves` rows changing their cluster.
+    pub fn new(space: &S, centers: &[Center], movements: &[f64], moves: usize) -> Self {
+        let own: Vec<f32> = movements.iter().map(|movement| movement.sqrt() as f32).collect();
         let farthest = (0..own.len()).max_by(|&a, &b| own[a].total_cmp(&own[b])).unwrap_or(0);
         let second = (0..own.len()).filter(|&at| at != farthest).fold(0.0, |most, at| own[at].max(most));
         let others = (0..own.len()).map(|at| if at == farthest { second } else { own[farthest] }).collect();
 
-        let moved: Vec<u32> = (0..own.len() as u32).filter(|&at| movements[at as usize].is_some()).collect();
-        let worthwhile = own.len() > MOST_LANES && (1..own.len() * 2 / 3).contains(&moved.len());
-        let movers = worthwhile.then(|| {
-            let index = space.index(&moved.iter().map(|&at| &centers[at as usize]).collect::<Vec<_>>());
-            (moved, index)
-        });
+        let movers = (own.len() > MOST_LANES).then(|| Movers::among(space, centers, &own, moves)).flatten();
         Self { own, others, movers }
+    }
+}
+
+impl<S: Space> Movers<S> {
+    fn among(space: &S, centers: &[Center], drifts: &[f32], moves: usize) -> Option<Self> {
+        let mut falling = drifts.to_vec();
+        falling.sort_unstable_by(|a, b| b.total_cmp(a));
+        let rest = match falling[falling.len() * 2 / 3] {
+            0.0 => 0.0,
+            // Nearly all moved. Once they move little, the fastest eighth are what spoils the bounds.
+            _ if moves * 100 < space.len() => falling[falling.len() / 8],
+            _ => return None,
+        };
+        let clusters: Vec<u32> = (0..).zip(drifts).filter(|&(_, &drift)| drift > rest).map(|(at, _)| at).collect();
+        let moved: Vec<&Center> = clusters.iter().map(|&at| &centers[at as usize]).collect();
+        (!moved.is_empty()).then(|| Self { index: space.index(&moved), clusters, rest })
     }
 }
 
@@ -70,18 +91,27 @@ pub(crate) fn reassign<S: Space>(
     (labels, bounds): (&mut [u32], &mut [Bounds]),
     progress: &Progress,
 ) -> Result<Vec<Move>, Cancelled> {
-    let chunks = labels.par_chunks_mut(CHUNK).zip(bounds.par_chunks_mut(CHUNK)).enumerate();
+    // A wide index is read from memory once for each chunk, so it wants long ones.
+    let length = if drift.own.len() > MOST_LANES { (space.len() / 32).clamp(CHUNK, 8 * CHUNK) } else { CHUNK };
+    let length = length.min(MOST_CELLS / drift.own.len()).max(1);
+    let chunks = labels.par_chunks_mut(length).zip(bounds.par_chunks_mut(length)).enumerate();
     let moves = chunks.map_init(Vec::new, |scratch, (number, (labels, bounds))| {
         progress.advance(0)?;
-        let mut chunk = Chunk { first: (number * CHUNK) as u32, labels, bounds, moves: Vec::new() };
+        let mut chunk = Chunk { first: (number * length) as u32, labels, bounds, moves: Vec::new() };
         let (mut doubtful, floors) = chunk.loosen(drift);
-        if let Some((moved, index)) = &drift.movers {
+        if let Some(Movers { clusters, index, rest }) = &drift.movers {
             let nearest = space.nearest(index, &doubtful, scratch);
             let mut findings = nearest.into_iter().zip(floors);
             doubtful.retain(|&row| {
                 !findings.next().is_some_and(|(nearest, floor)| {
                     let found = Bounds::of(space, row, nearest);
-                    chunk.settle_among_movers(row, moved, nearest, found, floor)
+                    chunk.settle_among_movers(
+                        row,
+                        clusters,
+                        nearest,
+                        found,
+                        (floor - rest) * (1.0 - 2.0 * f32::EPSILON),
+                    )
                 })
             });
         }
@@ -101,8 +131,7 @@ struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
-    /// Widens the bounds by the drift. Returns the rows now in doubt, each with its old lower
-    /// bound, which still holds for the centroids that stayed.
+    /// Widens the bounds by the drift. Returns the rows now in doubt, each with its old lower bound.
     fn loosen<S: Space>(&mut self, drift: &Drift<S>) -> (Vec<u32>, Vec<f32>) {
         let (mut rows, mut floors) = (vec![0; self.labels.len()], vec![0.0; self.labels.len()]);
         let mut doubts = 0;
@@ -119,7 +148,7 @@ impl Chunk<'_> {
         (rows, floors)
     }
 
-    /// Decides a row from its distances to the centroids that moved, if those are enough.
+    /// Decides a row from its distances to the movers, if those are enough. No other is nearer than `floor`.
     fn settle_among_movers(&mut self, row: u32, moved: &[u32], nearest: Nearest, found: Bounds, floor: f32) -> bool {
         let at = (row - self.first) as usize;
         let (label, own) = (self.labels[at], self.bounds[at].own);

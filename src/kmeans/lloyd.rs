@@ -31,7 +31,7 @@ pub(crate) fn lloyd<S: Space>(
     let mut index = space.index_all(&centers);
     let mut referee = Referee::new(params.stopping, params.metric, space.len(), space.total_square(), &centers);
     let mut bounds = vec![Bounds::UNKNOWN; space.len()];
-    let mut drift = Drift::new(space, &centers, &vec![None; params.k]);
+    let mut drift = Drift::new(space, &centers, &vec![0.0; params.k], 0);
 
     let stop_reason = loop {
         let mut moves = reassign(space, &index, &drift, (&mut labels, &mut bounds), progress)?;
@@ -43,9 +43,10 @@ pub(crate) fn lloyd<S: Space>(
         }
         let changes = apply(space, &mut centers, &moves, params.metric);
         space.refresh(&mut index, &centers, &changes);
-        let movements: Vec<_> = changes.into_iter().map(|change| Some(change?.movement)).collect();
-        drift = Drift::new(space, &centers, &movements);
-        referee.after_update(&centers, movements.iter().flatten().sum());
+        let movements: Vec<_> =
+            changes.into_iter().map(|change| change.map_or(0.0, |change| change.movement)).collect();
+        drift = Drift::new(space, &centers, &movements, moves.len());
+        referee.after_update(&centers, movements.iter().sum());
         progress.advance(1)?;
     };
     let distances = space.own_distances(&index, &labels);

@@ -102,7 +102,8 @@ pub(crate) fn memory_needed(space: &impl Space, params: &Params) -> u64 {
     let entries = space.as_text().map_or(space.len() * space.width(), |text| text.weights().len()) as u64;
     let k = params.k as u64;
     // A centroid holds no more than its members do, and in text about half of that.
-    let centroid_entries = (k * space.width() as u64).min(entries / 2);
+    let full = k * space.width() as u64;
+    let centroid_entries = if params.init == Init::Range { full } else { full.min(entries / 2) };
     let pairs = if params.merge_to.is_some() { k * k } else { 0 };
     12 * entries + 300 * space.len() as u64 + 40 * centroid_entries + 8 * pairs
 }

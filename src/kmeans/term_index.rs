@@ -93,8 +93,12 @@ impl TermIndex {
         out.resize(rows.len() * line, 0.0);
         with_lanes!(self.lanes, dense_dots(self, rows, out));
         vectorized!(_ => for (&(row, square), cells) in rows.iter().zip(out.chunks_exact_mut(line)) {
+            // The lists lie far apart. Asked for together, they come from memory together.
+            for (postings, _) in self.rare_entries(row) {
+                std::hint::black_box(self.postings.get(postings.start).copied());
+            }
             for (postings, weight) in self.rare_entries(row) {
-                for &(cluster, sum) in postings {
+                for &(cluster, sum) in &self.postings[postings] {
                     cells[cluster as usize] += weight * sum;
                 }
             }
@@ -113,6 +117,7 @@ impl TermIndex {
         let mut dot: f64 =
             dense.map(|(&term, &weight)| f64::from(weight) * f64::from(panel[term as usize * self.lanes + lane])).sum();
         for (postings, weight) in self.rare_entries(row) {
+            let postings = &self.postings[postings];
             if let Ok(at) = postings.binary_search_by_key(&(cluster as u32), |posting| posting.0) {
                 dot += f64::from(weight) * f64::from(postings[at].1);
             }
@@ -126,13 +131,13 @@ impl TermIndex {
         if self.is_dense() { terms.len() } else { terms.partition_point(|&term| (term as usize) < self.dense_terms) }
     }
 
-    /// The posting list and the row's weight for each of its terms past the dense ones.
+    /// The posting list's place and the row's weight for each of its terms past the dense ones.
     #[inline(always)]
-    fn rare_entries<'a>(&'a self, (terms, weights): Row<'a>) -> impl Iterator<Item = (&'a [(u32, f32)], f32)> {
+    fn rare_entries<'a>(&'a self, (terms, weights): Row<'a>) -> impl Iterator<Item = (std::ops::Range<usize>, f32)> {
         let dense = self.dense_entries((terms, weights));
         terms[dense..].iter().zip(&weights[dense..]).map(|(&term, &weight)| {
             let list = term as usize - self.dense_terms;
-            (&self.postings[self.posting_starts[list]..self.posting_starts[list + 1]], weight)
+            (self.posting_starts[list]..self.posting_starts[list + 1], weight)
         })
     }
 }

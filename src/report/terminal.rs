@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::wording::{counted, decimal, grouped, printable, stop_reason};
+use super::wording::{counted, decimal, grouped, listed, printable, stop_reason};
 use crate::corpus::Skipped;
 use crate::outcome::{Assignment, Cluster, InputKind, Outcome, Sweep, Term, TreeNode};
 
@@ -69,7 +69,7 @@ fn describe(cluster: &Cluster, total: usize, noun: &str, in_detail: bool, out: &
             let coordinates: Vec<String> = centroid.iter().map(|&value| decimal(value)).collect();
             clip(&format!("centroid ({})", coordinates.join(", ")), 2 * LINE_WIDTH)
         }
-        None => terms(&cluster.top_terms, usize::MAX),
+        None => listed(&cluster.top_terms, usize::MAX),
     };
     if !in_detail {
         return writeln!(out, "{title}  {about}");
@@ -83,10 +83,6 @@ fn describe(cluster: &Cluster, total: usize, noun: &str, in_detail: bool, out: &
     writeln!(out)
 }
 
-fn terms(terms: &[Term], most: usize) -> String {
-    terms.iter().take(most).map(|top| printable(&top.term)).collect::<Vec<_>>().join(", ")
-}
-
 fn splits(tree: &[TreeNode], out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "Splits")?;
     // Each entry is a node, what its own line starts with, and what its children's lines do.
@@ -94,7 +90,7 @@ fn splits(tree: &[TreeNode], out: &mut impl Write) -> io::Result<()> {
     while let Some((id, lead, indent)) = pending.pop() {
         let node = &tree[id];
         let cluster = node.cluster.map(|cluster| format!("  cluster {cluster}")).unwrap_or_default();
-        let line = format!("{lead}{}{cluster}  {}", grouped(node.size), terms(&node.top_terms, TREE_TERMS));
+        let line = format!("{lead}{}{cluster}  {}", grouped(node.size), listed(&node.top_terms, TREE_TERMS));
         writeln!(out, "{}", line.trim_end())?;
         if let [first, second] = node.children[..] {
             pending.push((second, format!("{indent}└─ "), format!("{indent}   ")));
@@ -233,7 +229,7 @@ pub fn assignments(documents: &[Assignment], mut out: impl Write) -> io::Result<
 pub fn tally(sizes: &[usize], unassigned: usize, top_terms: &[Vec<Term>], mut out: impl Write) -> io::Result<()> {
     writeln!(out, "{} assigned, {} unassigned", counted(sizes.iter().sum(), "document"), grouped(unassigned))?;
     for (cluster, (&size, top_terms)) in sizes.iter().zip(top_terms).enumerate().filter(|&(_, (&size, _))| size > 0) {
-        writeln!(out, "Cluster {cluster}  {}  {}", counted(size, "document"), terms(top_terms, usize::MAX))?;
+        writeln!(out, "Cluster {cluster}  {}  {}", counted(size, "document"), listed(top_terms, usize::MAX))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::kmeans::StopReason;
+use crate::outcome::Term;
 
 /// The text with a space for each character that could drive a terminal or reorder a line.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -28,6 +29,11 @@ pub(crate) fn counted(number: usize, noun: &str) -> String {
 /// Three decimals where they mean something, else scientific notation.
 pub(crate) fn decimal(value: f64) -> String {
     if value == 0.0 || (1e-2..1e12).contains(&value.abs()) { format!("{value:.3}") } else { format!("{value:.3e}") }
+}
+
+/// The first `most` terms, with commas between them.
+pub(crate) fn listed(terms: &[Term], most: usize) -> String {
+    terms.iter().take(most).map(|top| printable(&top.term)).collect::<Vec<_>>().join(", ")
 }
 
 pub(crate) fn stop_reason(reason: StopReason) -> &'static str {

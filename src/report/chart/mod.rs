@@ -6,9 +6,9 @@ mod text;
 
 pub(super) use names::{LINE_HEIGHT, NAME_SIZE, Name};
 pub(super) use scale::Scale;
-pub(super) use text::{Escaped, fitted, listed};
+pub(super) use text::{Escaped, fitted};
 
-use super::wording::{counted, decimal, grouped};
+use super::wording::{counted, decimal, grouped, listed};
 use crate::atlas::{Atlas, Point, View};
 use crate::model::Features;
 use crate::outcome::{Cluster, InputKind, Outcome};

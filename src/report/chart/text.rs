@@ -4,7 +4,6 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::outcome::Term;
 use crate::report::printable;
 
 /// Displays as the content of an element or a quoted attribute, in HTML or XML.
@@ -49,11 +48,6 @@ pub(crate) fn fitted(text: &str, most_ems: f64) -> String {
         (*width <= most_ems).then_some(letter)
     });
     widths.chain(['…']).collect()
-}
-
-/// The first `most` terms, with commas between them.
-pub(crate) fn listed(terms: &[Term], most: usize) -> String {
-    terms.iter().take(most).map(|top| top.term.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]

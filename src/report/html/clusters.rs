@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::{LABEL_EMS, LINE_EMS, heading, section};
 use crate::outcome::{Cluster, InputKind, TreeNode};
-use crate::report::chart::{Chart, Escaped, fitted, gist, listed};
-use crate::report::wording::{counted, decimal, grouped};
+use crate::report::chart::{Chart, Escaped, fitted, gist};
+use crate::report::wording::{counted, decimal, grouped, listed};
 
 /// The cards after these are folded away.
 const OPEN_CARDS: usize = 24;
