@@ -4,8 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from common import CORPUS_HELP, NEWSCLUST, Argument, Corpus, header, measure, row, times
+from common import CORPUS_HELP, NEWSCLUST, Argument, Corpus, Measurement, header, measure, row, times
 from splice import splice
+
+
+def iterations(run: Measurement) -> str:
+    return run.stdout.split("Stopped after ")[1].split()[0]
 
 
 def main() -> None:
@@ -14,12 +18,12 @@ def main() -> None:
     parser.add_argument("--wide", type=Corpus.parse, help=f"clustered at k=2,000; {CORPUS_HELP}")
     options = parser.parse_args()
 
-    header("Corpus", "k", "Seconds", "Peak MiB", "Time over 100,000's")
+    header("Corpus", "k", "Iterations", "Seconds", "Peak MiB", "Time over 100,000's")
     with tempfile.TemporaryDirectory() as folder:
         output: list[Argument] = ["--json", Path(folder) / "clusters.json"]
         if options.wide:
             run = measure(NEWSCLUST, *options.wide.arguments, "-k", 2000, *output)
-            row([options.wide.path.name, 2000, run.seconds, round(run.peak_mib), ""])
+            row([options.wide.path.name, 2000, iterations(run), run.seconds, round(run.peak_mib), ""])
         smaller: dict[int, float] = {}
         for count in (100_000, 1_000_000):
             splice(options.source, count, Path(folder) / "articles.jsonl")
@@ -29,6 +33,7 @@ def main() -> None:
                     [
                         f"{count:,} articles",
                         k,
+                        iterations(run),
                         run.seconds,
                         round(run.peak_mib),
                         times(run.seconds / smaller.setdefault(k, run.seconds)),

@@ -193,6 +193,7 @@ impl Settings {
             k,
             metric: self.metric.unwrap_or(Metric::Cosine),
             init,
+            votes: true,
             restarts: self.restarts.unwrap_or(if init == Init::Voted || k > MOST_CLUSTERS_TO_RESTART { 1 } else { 10 }),
             algorithm: self.algorithm,
             split: self.split,

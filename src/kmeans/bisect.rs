@@ -1,12 +1,20 @@
 //! Bisecting: split one cluster in two until there are k.
 
+use rand::SeedableRng;
 use rayon::prelude::*;
 
+use super::Random;
 use super::center::{centers_of, members};
 use super::params::{Params, Split};
 use super::restarts::best_run;
+use super::seeding::{draw, spread};
 use super::space::{Space, distinct};
 use crate::progress::{Cancelled, Progress};
+
+/// Text of more than twice this many documents, or `ROWS_PER_CLUSTER` × k, is split on a sample.
+const SAMPLE_ROWS: usize = 4_000;
+const ROWS_PER_CLUSTER: usize = 100;
+const QUICK_TOLERANCE: f64 = 1e-3;
 
 /// A node of the tree of splits. The root is node 0, and children follow their parent.
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +45,27 @@ impl Leaf {
     }
 }
 
-/// Each row's leaf, and the tree.
+/// Each row's leaf, and the tree. In a large text, the splits are quick ones on a sample, since the
+/// closing run of k-means will move their borders anyway.
 pub(crate) fn bisect(
     space: &impl Space,
     params: &Params,
     progress: &Progress,
 ) -> Result<(Vec<u32>, Vec<Node>), Cancelled> {
+    let sample_rows = SAMPLE_ROWS.max(ROWS_PER_CLUSTER * params.k);
+    if space.as_text().is_some() && space.len() > 2 * sample_rows {
+        let rows = draw(space.len(), sample_rows, &mut Random::seed_from_u64(params.seed));
+        if distinct(space, rows.iter().copied()).nth(params.k - 1).is_some() {
+            let mut quick = Params { votes: false, ..*params };
+            quick.stopping.wcss_tol = QUICK_TOLERANCE.max(params.stopping.wcss_tol);
+            let (labels, nodes) = split_all(&space.subset(&rows), &quick, progress)?;
+            return Ok((spread(space.len(), &rows, labels), nodes));
+        }
+    }
+    split_all(space, params, progress)
+}
+
+fn split_all(space: &impl Space, params: &Params, progress: &Progress) -> Result<(Vec<u32>, Vec<Node>), Cancelled> {
     let mut labels = vec![0; space.len()];
     let whole = &centers_of(space, &labels, 1, params.metric)[0];
     let sse = space.total_square() - params.metric.explained(whole.square, whole.size);

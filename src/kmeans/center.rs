@@ -17,6 +17,11 @@ impl Vector {
         self.columns.iter().copied().zip(self.values.iter().copied())
     }
 
+    fn shrink_to_fit(&mut self) {
+        self.columns.shrink_to_fit();
+        self.values.shrink_to_fit();
+    }
+
     fn push(&mut self, column: u32, value: f64) {
         self.columns.push(column);
         self.values.push(value);
@@ -133,6 +138,9 @@ fn merge(sum: &Vector, mut delta: Vector) -> (Vector, Vector, Vec<f64>) {
     }
     merged.columns.extend_from_slice(&sum.columns[at..]);
     merged.values.extend_from_slice(&sum.values[at..]);
+    if merged.columns.len() < most - most / 8 {
+        merged.shrink_to_fit();
+    }
     (merged, delta, before)
 }
 
@@ -208,8 +216,7 @@ pub(crate) fn centers_of(space: &impl Space, labels: &[u32], k: usize, metric: M
     let center = |adder: &mut Adder, rows: Vec<u32>| {
         adder.add_rows(space, &rows, |row| (row, 1.0));
         let mut sum = adder.drain();
-        sum.columns.shrink_to_fit();
-        sum.values.shrink_to_fit();
+        sum.shrink_to_fit();
         Center::new(sum, rows.len(), metric)
     };
     members(labels, k).into_par_iter().map_init(|| Adder::new(space.width()), center).collect()

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::bounds::{Bounds, Drift, Move, reassign};
-use super::center::{Adder, Center, Change, centers_of};
+use super::center::{Adder, Center, Change, Vector, centers_of};
+use super::kernel::MOST_LANES;
 use super::params::{Metric, Params, StopReason};
 use super::space::{NONE, Space, distinct};
 use super::stopping::Referee;
@@ -96,6 +97,8 @@ fn apply(space: &impl Space, centers: &mut [Center], moves: &[Move], metric: Met
             traffic[step.from as usize].push((step.row, -1));
         }
     }
+    // A wider index is built anew, and would only have these held in memory for nothing.
+    let patchable = centers.len() <= MOST_LANES;
     let update = |adder: &mut Option<Adder>, (center, traffic): (&mut Center, Vec<(u32, i8)>)| {
         if traffic.is_empty() {
             return None;
@@ -103,7 +106,8 @@ fn apply(space: &impl Space, centers: &mut [Center], moves: &[Move], metric: Met
         let adder = adder.get_or_insert_with(|| Adder::new(space.width()));
         adder.add_rows(space, &traffic, |(row, sign)| (row, sign.into()));
         let size = center.size.saturating_add_signed(traffic.iter().map(|&(_, sign)| isize::from(sign)).sum());
-        Some(center.add(adder.drain(), size, metric))
+        let change = center.add(adder.drain(), size, metric);
+        Some(if patchable { change } else { Change { touched: Vector::default(), ..change } })
     };
     centers.par_iter_mut().zip(traffic).map_init(|| None, update).collect()
 }

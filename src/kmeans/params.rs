@@ -91,6 +91,8 @@ pub(crate) struct Params {
     pub k: usize,
     pub metric: Metric,
     pub init: Init,
+    /// Without votes, the voted start is the best of a few single-move runs.
+    pub votes: bool,
     pub restarts: usize,
     pub algorithm: Algorithm,
     pub split: Split,
@@ -107,6 +109,7 @@ impl Params {
             k,
             metric: Metric::Cosine,
             init: Init::Voted,
+            votes: true,
             restarts: 1,
             algorithm: Algorithm::Kmeans,
             split: Split::BestGain,

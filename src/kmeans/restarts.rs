@@ -68,7 +68,7 @@ fn compete<S: Space>(
 fn start(space: &impl Space, params: &Params, random: &mut Random, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
     Ok(match (params.init, space.as_text()) {
         _ if params.k == 1 => vec![0; space.len()],
-        (Init::Voted, Some(text)) => voted::start(text, params.k, random, progress)?,
+        (Init::Voted, Some(text)) => voted::start(text, params, random, progress)?,
         (Init::Voted | Init::KMeansPlusPlus, _) => {
             seeding::plus_plus(space, params.k, params.metric, random, progress)?
         }

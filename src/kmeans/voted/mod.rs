@@ -12,12 +12,12 @@ mod single_moves;
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::Random;
 use super::center::members;
 use super::kernel::{MOST_LANES, lanes_for, with_lanes};
 use super::seeding::{shuffled, spread};
 use super::space::{NONE, Space};
 use super::sparse::SparseRows;
+use super::{Params, Random};
 use crate::progress::{Cancelled, Progress};
 use electorate::{Electorate, distinct_sample};
 use mixture::{Schedule, mixture};
@@ -50,14 +50,16 @@ const MOST_GROUPS: usize = 32;
 /// A label for each row; [`NONE`] for those outside the sample.
 pub(super) fn start(
     text: &SparseRows,
-    k: usize,
+    params: &Params,
     random: &mut Random,
     progress: &Progress,
 ) -> Result<Vec<u32>, Cancelled> {
+    let k = params.k;
     let rows = distinct_sample(text, SAMPLE.max(SAMPLE_PER_CLUSTER * k), random);
+    let method: Method = if params.votes { vote } else { quick };
     let (rows, labels) = match k {
-        ..=MOST_LANES => vote(text, &rows, k, random, progress)?,
-        _ => divide(text, &rows, k, vote, random, progress)?,
+        ..=MOST_LANES => method(text, &rows, k, random, progress)?,
+        _ => divide(text, &rows, k, method, random, progress)?,
     };
     Ok(spread(text.len(), &rows, labels))
 }
@@ -85,6 +87,11 @@ fn vote(text: &SparseRows, rows: &[u32], k: usize, random: &mut Random, progress
     soften(&electorate, k, &mut agreed, &POLISHING, progress)?;
     let [labels] = agreed;
     Ok((electorate.rows, labels))
+}
+
+/// A single run, or two where they cost the same.
+fn quick(text: &SparseRows, rows: &[u32], k: usize, random: &mut Random, progress: &Progress) -> Partition {
+    best_of_single_moves(text, rows, k, (lanes_for(k) / k).min(2), random, progress)
 }
 
 fn best_of_single_moves(
@@ -131,7 +138,6 @@ fn divide(
         let rows: Vec<u32> = group.iter().map(|&at| rows[at as usize]).collect();
         jobs.extend((!clusters.is_empty()).then(|| (rows, clusters, Random::from_rng(random))));
     }
-    let quick: Method = |text, rows, k, random, progress| best_of_single_moves(text, rows, k, 1, random, progress);
     let parts = jobs.into_par_iter().with_max_len(1).map(|(rows, clusters, mut random)| {
         let (rows, labels) = match clusters.len() {
             ..=MOST_LANES => quick(text, &rows, clusters.len(), &mut random, progress)?,
@@ -150,7 +156,10 @@ fn random_partitions(electorate: &Electorate, k: usize, count: usize, random: &m
 
 /// Groups of voters that fit one pass, and are enough to keep the threads busy.
 fn packs(partitions: &mut [Vec<u32>], k: usize) -> impl IndexedParallelIterator<Item = &mut [Vec<u32>]> {
-    let count = partitions.len().div_ceil(MOST_LANES / k).max(rayon::current_num_threads());
+    let count = partitions
+        .len()
+        .div_ceil(MOST_LANES / k)
+        .max(rayon::current_num_threads().min((partitions.len() * k).div_ceil(lanes_for(1))));
     partitions.par_chunks_mut(partitions.len().div_ceil(count)).with_max_len(1)
 }
 
