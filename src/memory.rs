@@ -41,7 +41,8 @@ fn limit() -> u64 {
 #[cfg(unix)]
 fn process_limit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+    // These count address space, of which the allocator reserves more than it fills.
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min().map(|limit| limit / 3 * 2)
 }
 
 #[cfg(not(unix))]

@@ -52,6 +52,14 @@ fn place_and_scale_do_not_matter() {
 }
 
 #[test]
+fn a_refilled_cluster_draws_the_rows_that_are_nearest_to_it() {
+    let start = newsclust::Start::Clusters(vec![Some(0); 7]);
+    let rows = points(&[[0.0], [1.0], [2.0], [100.0], [101.0], [102.0], [103.0]]);
+    let outcome = Job::new(&with_k(2), &Progress::default()).start(start).fit(rows).unwrap().outcome;
+    assert_eq!(clusters(&outcome), [1, 1, 1, 0, 0, 0, 0]);
+}
+
+#[test]
 fn the_split_rules_differ_where_the_widest_cluster_splits_worst() {
     // Left: SSE 330, of which a split gains 250. Right: SSE 288, all of it gained.
     let rows: Vec<[f64; 1]> = (0..10).map(|at| 2.0 * f64::from(at)).chain([1000.0, 1024.0]).map(|at| [at]).collect();

@@ -1,11 +1,13 @@
 //! Inputs through the real command: each format, standard input, earlier outputs and the limits.
 #![cfg(feature = "cli")]
 
+mod common;
+
 use std::fs;
 use std::io::Write;
-use std::path::Path;
 
 use assert_cmd::Command;
+use common::{assert_fails, folder, newsclust};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -17,27 +19,9 @@ const ARTICLES: [(&str, &str); 4] = [
     ("money", "Inflation eased, and the bank held interest rates"),
 ];
 
-fn newsclust(place: impl AsRef<Path>, arguments: &str) -> Command {
-    let mut command = Command::new(NEWSCLUST);
-    command.current_dir(place).args(arguments.split(' '));
-    command
-}
-
 fn result(mut command: Command) -> Value {
-    serde_json::from_slice(&command.args(["-k", "2", "--json", "-"]).assert().success().get_output().stdout).unwrap()
-}
-
-#[track_caller]
-fn assert_fails(mut command: Command, status: i32, expected: &str) {
-    let run = command.assert().code(status);
-    let message = String::from_utf8_lossy(&run.get_output().stderr);
-    assert!(message.contains(expected), "{message:?} lacks {expected:?}");
-}
-
-fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    files.into_iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    folder
+    command.args(["-k", "2"]);
+    common::json(command)
 }
 
 fn article_folder(extension: &str, content: impl Fn(&str) -> String) -> TempDir {

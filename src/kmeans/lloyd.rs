@@ -38,7 +38,10 @@ pub(crate) fn lloyd<S: Space>(
         let mut moves = reassign(space, &index, &drift, (&mut labels, &mut bounds), progress)?;
         let refilled =
             refill(space, &index, centers.iter().map(|center| center.size).collect(), &mut labels, &mut moves);
-        refilled.iter().for_each(|&row| bounds[row as usize] = Bounds::UNKNOWN);
+        if !refilled.is_empty() {
+            // A cluster that had no centroid is in no row's bounds.
+            bounds.fill(Bounds::UNKNOWN);
+        }
         if let Some(reason) = referee.after_assignment(!moves.is_empty(), !refilled.is_empty()) {
             break reason;
         }
