@@ -42,7 +42,11 @@ fn limit() -> u64 {
 fn process_limit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
     // These count address space, of which the allocator reserves more than it fills.
-    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min().map(|limit| limit / 3 * 2)
+    [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(|resource| getrlimit(resource).current)
+        .min()
+        .map(|limit| limit / 3 * 2)
 }
 
 #[cfg(not(unix))]

@@ -58,6 +58,12 @@ impl Strings {
         self.ends.push(self.text.len());
     }
 
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.text.len();
+        self.ends.extend(other.ends.iter().map(|end| offset + end));
+        self.text.push_str(&other.text);
+    }
+
     #[inline]
     fn span(&self, number: usize) -> Range<usize> {
         number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]

@@ -1,5 +1,8 @@
 //! Joins the scanners' words into terms. Each distinct word is stemmed once.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
 use super::interner::{Interner, Strings};
@@ -23,16 +26,13 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     pub fn new(scanners: &[Scanner], terms: &Terms) -> Self {
-        let most_words = scanners.iter().map(|scanner| scanner.uses.len()).max().unwrap_or(0);
-        let mut words = Interner::with_capacity(most_words);
         let lower_case = |word: &str, lower: &mut String| {
             if !terms.keep(word, lower) {
                 lower.clear();
             }
         };
-        let mut terms_of: Vec<Vec<u32>> =
-            scanners.iter().map(|scanner| number_all(scanner.words.strings(), lower_case, &mut words)).collect();
-        let words = words.into_strings();
+        let lists: Vec<&Strings> = scanners.iter().map(|scanner| scanner.words.strings()).collect();
+        let (mut terms_of, words) = number_all(&lists, lower_case);
 
         let mut uses = vec![0u64; words.len()];
         for (scanner, numbers) in scanners.iter().zip(&terms_of) {
@@ -41,9 +41,8 @@ impl Lexicon {
             }
         }
 
-        let mut stems = Interner::with_capacity(words.len());
-        let stem_of = number_all(&words, |word, stem| stem.push_str(&terms.stem(word)), &mut stems);
-        let stems = stems.into_strings();
+        let (stem_of, stems) = number_all(&[&words], |word, stem| stem.push_str(&terms.stem(word)));
+        let stem_of = stem_of.concat();
 
         let mut spellings = vec![STOPPED; stems.len()];
         let rank = |word: u32| (std::cmp::Reverse(uses[word as usize]), words.get(word as usize));
@@ -65,22 +64,43 @@ impl Lexicon {
     }
 }
 
-/// Rewrites each string, in parallel, and numbers the results. An empty one is [`STOPPED`].
-fn number_all(strings: &Strings, rewrite: impl Fn(&str, &mut String) + Sync, interner: &mut Interner) -> Vec<u32> {
-    let task = |task: usize| {
-        let (mut rewritten, mut buffer) = (Strings::default(), String::new());
-        for at in (task * WORDS_PER_TASK..strings.len()).take(WORDS_PER_TASK) {
+/// Rewrites the strings of each list and numbers the results; an empty one is [`STOPPED`].
+/// Also returns the distinct results. They are dealt into shards, which are numbered in parallel.
+fn number_all(lists: &[&Strings], rewrite: impl Fn(&str, &mut String) + Sync) -> (Vec<Vec<u32>>, Strings) {
+    let shards = rayon::current_num_threads();
+    let deal = |(strings, first): (&Strings, usize)| {
+        let (mut hands, mut homes, mut buffer) = (vec![Strings::default(); shards], Vec::new(), String::new());
+        for at in (first..strings.len()).take(WORDS_PER_TASK) {
             buffer.clear();
             rewrite(strings.get(at), &mut buffer);
-            rewritten.push(&buffer);
+            let home = (!buffer.is_empty()).then(|| FixedState::default().hash_one(&buffer) as usize % shards);
+            home.iter().for_each(|&home| hands[home].push(&buffer));
+            homes.push(home);
         }
-        rewritten
+        (hands, homes)
     };
-    let parts: Vec<Strings> = (0..strings.len().div_ceil(WORDS_PER_TASK)).into_par_iter().map(task).collect();
-    let mut numbers = Vec::with_capacity(strings.len());
-    for part in &parts {
-        let number = |at| if part.get(at).is_empty() { STOPPED } else { interner.number_of(part, at) };
-        numbers.extend((0..part.len()).map(number));
-    }
-    numbers
+    let tasks =
+        lists.iter().flat_map(|&strings| (0..strings.len()).step_by(WORDS_PER_TASK).map(move |first| (strings, first)));
+    let dealt: Vec<_> = tasks.collect::<Vec<_>>().into_par_iter().map(deal).collect();
+
+    let number = |shard: usize| {
+        let mut interner =
+            Interner::with_capacity(lists.iter().map(|strings| strings.len()).max().unwrap_or(0) / shards);
+        let mut numbers = Vec::new();
+        for hand in dealt.iter().map(|(hands, _)| &hands[shard]) {
+            numbers.extend((0..hand.len()).map(|at| interner.number_of(hand, at)));
+        }
+        (numbers, interner.into_strings())
+    };
+    let mut distinct = Strings::default();
+    let join = |(numbers, strings): (Vec<u32>, Strings)| {
+        let offset = distinct.len() as u32;
+        distinct.append(&strings);
+        numbers.into_iter().map(move |number| offset + number)
+    };
+    let mut numbers: Vec<_> =
+        (0..shards).into_par_iter().map(number).collect::<Vec<_>>().into_iter().map(join).collect();
+    let homes = dealt.iter().flat_map(|(_, homes)| homes);
+    let mut all = homes.map(|home| home.and_then(|shard| numbers[shard].next()).unwrap_or(STOPPED));
+    (lists.iter().map(|strings| all.by_ref().take(strings.len()).collect()).collect(), distinct)
 }

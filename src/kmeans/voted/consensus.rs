@@ -10,8 +10,8 @@ use crate::progress::{Cancelled, Progress};
 
 const RESTARTS: usize = 10;
 
-/// The restarts compete on this many ballots for each cluster. They are shuffled, so the first will do.
-const BALLOTS_PER_CLUSTER: usize = 600;
+/// The restarts compete on at most this many ballots. They are shuffled, so the first will do.
+const BALLOTS: usize = 4_000;
 
 pub(super) fn consensus(
     votes: &[Vec<u32>],
@@ -26,7 +26,7 @@ pub(super) fn consensus(
         }
         SparseRows::new(counts.build(votes.len() * k), vec![1.0; documents * votes.len()])
     };
-    let some = ballots(votes[0].len().min(BALLOTS_PER_CLUSTER * k));
+    let some = ballots(votes[0].len().min(BALLOTS));
     let mut params = Params { init: Init::KMeansPlusPlus, restarts: RESTARTS, seed: random.random(), ..Params::new(k) };
     params.stopping.wcss_tol = 1e-3;
     let (run, _) = best_run(&some, &params, progress)?;

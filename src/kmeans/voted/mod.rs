@@ -40,9 +40,8 @@ const TERMS_PER_CLUSTER: usize = 500;
 const CELLS_PER_PASS: usize = 100_000_000;
 const VOTERS: std::ops::RangeInclusive<usize> = 6..=12;
 
-const VOTING: Schedule =
-    Schedule { sharpness: &[1.0, 1.15, 1.32, 1.52, 1.75, 2.0, 2.3, 2.65, 3.05, 3.5], smoothing: 2.0 };
-const POLISHING: Schedule = Schedule { sharpness: &[3.5; 3], smoothing: 3.0 };
+const VOTING: Schedule = Schedule { sharpness: &[1.0, 1.2, 1.43, 1.71, 2.05, 2.45, 2.93, 3.5], smoothing: 2.0 };
+const POLISHING: Schedule = Schedule { sharpness: &[3.5; 2], smoothing: 3.0 };
 
 /// A k too wide for one pass is reached through at most this many groups.
 const MOST_GROUPS: usize = 32;
@@ -77,11 +76,12 @@ fn vote(text: &SparseRows, rows: &[u32], k: usize, random: &mut Random, progress
     let voters = (CELLS_PER_PASS / (electorate.entries * k)).clamp(*VOTERS.start(), *VOTERS.end());
     let mut votes = random_partitions(&electorate, k, voters + voters / 2, random);
     let (soft, hard) = votes.split_at_mut(voters);
-    let (soft, hard) = rayon::join(
-        || packs(soft, k).try_for_each(|pack| soften(&electorate, k, pack, &VOTING, progress)),
-        || packs(hard, k).try_for_each(|pack| harden(&electorate, k, pack, progress).map(drop)),
-    );
-    soft.and(hard)?;
+    // One queue with the long jobs first, so that the short ones fill the gaps.
+    let jobs = packs(soft, k).map(|pack| (pack, true)).chain(packs(hard, k).map(|pack| (pack, false)));
+    jobs.par_bridge().try_for_each(|(pack, is_soft)| match is_soft {
+        true => soften(&electorate, k, pack, &VOTING, progress),
+        false => harden(&electorate, k, pack, progress).map(drop),
+    })?;
 
     let mut agreed = [consensus::consensus(&votes, k, random, progress)?];
     soften(&electorate, k, &mut agreed, &POLISHING, progress)?;
@@ -104,8 +104,8 @@ fn best_of_single_moves(
 ) -> Partition {
     let electorate = Electorate::new(text, rows, 1, usize::MAX);
     let mut partitions = random_partitions(&electorate, k, runs, random);
-    let scores: Result<Vec<_>, _> =
-        packs(&mut partitions, k).map(|pack| harden(&electorate, k, pack, progress)).collect();
+    let jobs: Vec<_> = packs(&mut partitions, k).collect();
+    let scores: Result<Vec<_>, _> = jobs.into_par_iter().map(|pack| harden(&electorate, k, pack, progress)).collect();
     Ok((electorate.rows, partitions.swap_remove(first_greatest(&scores?.concat()))))
 }
 
@@ -155,12 +155,12 @@ fn random_partitions(electorate: &Electorate, k: usize, count: usize, random: &m
 }
 
 /// Groups of voters that fit one pass, and are enough to keep the threads busy.
-fn packs(partitions: &mut [Vec<u32>], k: usize) -> impl IndexedParallelIterator<Item = &mut [Vec<u32>]> {
+fn packs(partitions: &mut [Vec<u32>], k: usize) -> std::slice::ChunksMut<'_, Vec<u32>> {
     let count = partitions
         .len()
         .div_ceil(MOST_LANES / k)
         .max(rayon::current_num_threads().min((partitions.len() * k).div_ceil(lanes_for(1))));
-    partitions.par_chunks_mut(partitions.len().div_ceil(count)).with_max_len(1)
+    partitions.chunks_mut(partitions.len().div_ceil(count))
 }
 
 fn soften(
