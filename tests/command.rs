@@ -224,6 +224,7 @@ fn help_leads_with_examples_and_completions_know_the_flags() {
     assert!(
         stdout(newsclust(".", "--help")).lines().take(24).collect::<String>().contains("--corpus all_NewsData -k 5")
     );
+    assert!(stdout(newsclust(".", "-h")).contains("\nClustering:\n"));
     assert!(stdout(newsclust(".", "completions bash")).contains("--save-model"));
 }
 

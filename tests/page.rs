@@ -1,11 +1,13 @@
 //! `--html`, through the real command. What the page's scripts do is tested in `tests/browser`.
 #![cfg(feature = "cli")]
 
+mod common;
 mod drawing;
 
 use std::fs;
 
-use drawing::{CHINESE, ENGLISH, draw, noise, outcome, run};
+use common::{CHINESE_SAMPLE, SAMPLE};
+use drawing::{draw, noise, outcome, run};
 use serde_json::{Value, json};
 
 /// Places in a document's array.
@@ -48,7 +50,7 @@ fn items(array: &Value) -> &[Value] {
 
 #[test]
 fn the_page_shows_the_scores_clusters_and_documents_of_the_json() {
-    let arguments = ["--corpus", ENGLISH, "-k", "5"];
+    let arguments = ["--corpus", SAMPLE, "-k", "5"];
     let (page, outcome) = (page("", &arguments), outcome("", &arguments));
     assert!(page.starts_with("<!doctype html>\n<html lang=\"en\">"));
     assert!(page[..300].contains(r#"<meta name="generator" content="newsclust">"#));
@@ -76,9 +78,9 @@ fn the_page_shows_the_scores_clusters_and_documents_of_the_json() {
 #[test]
 fn each_document_has_its_ten_heaviest_terms() {
     let folder = tempfile::tempdir().unwrap();
-    run(folder.path(), &["vectorize", "--corpus", ENGLISH, "--out", "."]);
+    run(folder.path(), &["vectorize", "--corpus", SAMPLE, "--out", "."]);
     let [matrix, terms] = ["tfidf.mtx", "terms.txt"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
-    let (terms, data) = (terms.lines().collect::<Vec<_>>(), data(&page("", &["--corpus", ENGLISH])));
+    let (terms, data) = (terms.lines().collect::<Vec<_>>(), data(&page("", &["--corpus", SAMPLE])));
     let mut rows = vec![Vec::new(); items(&data["documents"]).len()];
     for line in matrix.lines().filter(|line| !line.starts_with('%')).skip(1) {
         let cells: Vec<f64> = line.split(' ').map(|cell| cell.parse().unwrap()).collect();
@@ -96,7 +98,7 @@ fn each_document_has_its_ten_heaviest_terms() {
 
 #[test]
 fn a_chinese_page_declares_its_language() {
-    assert!(page("", &["--corpus", CHINESE]).contains("<html lang=\"zh\">"));
+    assert!(page("", &["--corpus", CHINESE_SAMPLE]).contains("<html lang=\"zh\">"));
 }
 
 #[test]
@@ -110,8 +112,8 @@ fn users_text_is_never_markup() {
 
 #[test]
 fn the_page_depends_on_neither_threads_nor_the_place_of_the_corpus() {
-    let here = page("", &["--corpus", ENGLISH, "-k", "7", "--threads", "1"]);
-    let there = run(ENGLISH.as_ref(), &["--corpus", ".", "-k", "7", "--threads", "8", "--html", "-"]);
+    let here = page("", &["--corpus", SAMPLE, "-k", "7", "--threads", "1"]);
+    let there = run(SAMPLE.as_ref(), &["--corpus", ".", "-k", "7", "--threads", "8", "--html", "-"]);
     assert!(here == there);
 }
 
@@ -132,7 +134,7 @@ fn outputs_inside_the_corpus_are_not_read_as_articles_next_time() {
 #[test]
 fn copies_boilerplate_and_unassigned_documents_are_accounted_for() {
     let footer = "Subscribe today to read every story from our newsroom";
-    let files = walkdir::WalkDir::new(ENGLISH).into_iter().map(|entry| entry.unwrap().path().to_owned());
+    let files = walkdir::WalkDir::new(SAMPLE).into_iter().map(|entry| entry.unwrap().path().to_owned());
     let mut texts: Vec<String> = files.filter_map(|path| fs::read_to_string(path).ok()).collect();
     texts.sort();
     texts.extend([texts[0].clone(), "?!".to_owned()]);
@@ -153,7 +155,7 @@ fn copies_boilerplate_and_unassigned_documents_are_accounted_for() {
 
 #[test]
 fn a_bisecting_fit_shows_its_tree() {
-    let page = page("", &["--corpus", ENGLISH, "-k", "4", "--algorithm", "bisecting"]);
+    let page = page("", &["--corpus", SAMPLE, "-k", "4", "--algorithm", "bisecting"]);
     let tree = section(&page, "tree");
     assert_eq!([tree.matches("<li>").count(), tree.matches("class=\"badge\"").count()], [7, 4]);
 }

@@ -1,9 +1,11 @@
 //! `--plot`, through the real command. Every plot is read back by an XML parser.
 #![cfg(feature = "cli")]
 
+mod common;
 mod drawing;
 
-use drawing::{CHINESE, ENGLISH, draw, noise, outcome};
+use common::{CHINESE_SAMPLE, SAMPLE};
+use drawing::{draw, noise, outcome};
 use roxmltree::{Document, Node};
 
 type Point = [f64; 2];
@@ -141,7 +143,7 @@ fn topics_that_share_words_are_neighbours() {
 
 #[test]
 fn each_topic_has_a_dot_for_each_article_and_is_named_by_its_top_term() {
-    for (corpus, k) in [(ENGLISH, "1"), (ENGLISH, "2"), (ENGLISH, "5"), (CHINESE, "5")] {
+    for (corpus, k) in [(SAMPLE, "1"), (SAMPLE, "2"), (SAMPLE, "5"), (CHINESE_SAMPLE, "5")] {
         let arguments = ["--corpus", corpus, "-k", k];
         let (svg, outcome) = (plot("", &arguments), outcome("", &arguments));
         let (clusters, names) = (outcome["clusters"].as_array().unwrap(), words(of_class(&svg, "names")[0]));
@@ -157,7 +159,7 @@ fn each_topic_has_a_dot_for_each_article_and_is_named_by_its_top_term() {
 fn names_never_overlap_however_many_the_clusters() {
     let points = noise(1200, 6);
     let quick = ["--points", "input.txt", "-k", "1000", "--init", "sample", "--restarts", "1"];
-    for (svg, k) in [(plot("", &["--corpus", ENGLISH, "-k", "70"]), 70), (plot(&points, &quick), 1000)] {
+    for (svg, k) in [(plot("", &["--corpus", SAMPLE, "-k", "70"]), 70), (plot(&points, &quick), 1000)] {
         assert_eq!(dots(&svg).len(), k);
         let boxes = of_class(&svg, "names")[0].children().filter(|node| node.has_tag_name("rect"));
         let boxes: Vec<[f64; 4]> =
@@ -179,7 +181,7 @@ fn many_rows_give_a_sample_that_says_so_and_keeps_a_lone_outlier() {
 
 #[test]
 fn a_plot_is_the_same_on_any_number_of_threads() {
-    let on = |threads| draw("--plot", "", &["--corpus", ENGLISH, "-k", "9", "--threads", threads]);
+    let on = |threads| draw("--plot", "", &["--corpus", SAMPLE, "-k", "9", "--threads", threads]);
     assert!(on("1") == on("2") && on("1") == on("8"));
 }
 

@@ -25,8 +25,8 @@ Examples:
     allow_negative_numbers = true,
     max_term_width = 110
 )]
+#[command(subcommand_help_heading = "Other commands")]
 #[command(override_usage = "newsclust --corpus PATH [-k N] [OPTIONS]\n       newsclust <COMMAND> --help")]
-#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{options}\n\nCommands:\n{subcommands}")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,

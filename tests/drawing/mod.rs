@@ -6,9 +6,6 @@ use std::path::Path;
 use assert_cmd::Command;
 use serde_json::Value;
 
-pub const ENGLISH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/english");
-pub const CHINESE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/chinese");
-
 /// What `flag` writes. An argument such as `input.txt` names a new file that holds `input`.
 pub fn draw(flag: &str, input: &str, arguments: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
