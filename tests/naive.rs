@@ -81,7 +81,9 @@ fn rows(count: usize, width: usize, seed: u64) -> Vec<Vec<f64>> {
 
 /// Returns the outcome, unless the naive run cannot be the judge.
 fn compare(rows: &Rows, input: Input, k: usize, metric: Metric) -> Option<Outcome> {
-    let start: Vec<u32> = (0..rows.len()).map(|row| (row % k) as u32).collect();
+    let nearest_of_first_k =
+        |row| (0..k).min_by(|&a, &b| squared_distance(row, &rows[a]).total_cmp(&squared_distance(row, &rows[b])));
+    let start: Vec<u32> = rows.iter().map(|row| nearest_of_first_k(row).unwrap() as u32).collect();
     let (labels, wcss, iterations) = naive_kmeans(rows, start.clone(), k, metric)?;
     let plain = Settings { tf: Tf::Raw, idf: Idf::None, norm: Norm::None, wcss_tol: 0.0, move_tol: 0.0, ..with_k(k) };
     let settings = Settings { metric: Some(metric), min_df: "1".parse().ok(), ..plain };
@@ -138,4 +140,17 @@ fn skipping_unmoved_centroids_changes_no_point() {
     };
     let judged = (0..30).map(banded).find_map(|rows| compare(&rows, as_points(&rows), 80, Metric::Euclidean));
     assert!(judged.is_some_and(|outcome| outcome.summary.iterations > 5));
+}
+
+/// Enough rows that nearly every centroid still moves when few rows do.
+#[test]
+fn bounding_the_slow_centroids_leaves_every_point_at_its_nearest() {
+    let rows = rows(8000, 2, 0);
+    let settings = Settings { restarts: Some(1), wcss_tol: 0.0, move_tol: 0.0, max_iter: 25, ..with_k(66) };
+    let outcome = newsclust::fit(as_points(&rows), &settings).unwrap().outcome;
+    for (row, document) in rows.iter().zip(&outcome.documents) {
+        let distances =
+            outcome.clusters.iter().map(|cluster| squared_distance(row, cluster.centroid.as_ref().unwrap()));
+        assert_near(document.distance.unwrap(), distances.fold(f64::MAX, f64::min).sqrt());
+    }
 }
