@@ -80,10 +80,9 @@ impl Dataset {
         progress: &Progress,
         watch: &mut Stopwatch,
     ) -> Result<Self, Error> {
-        let ensure =
-            |bytes| memory::ensure(bytes, "this corpus", "cluster a sample, save the model and predict the rest");
+        let ensure = |bytes, task| memory::ensure(bytes, task, "cluster a sample, save the model and predict the rest");
         // A byte of a table comes to about a byte of memory. Half leaves room for unused columns.
-        ensure(corpus.known_bytes().unwrap_or(0) / 2)?;
+        ensure(corpus.known_bytes().unwrap_or(0) / 2, "this corpus")?;
         let splitter = Splitter::new(&settings.user_dict).map_err(VocabularyError::from)?;
         let mut scanners: Vec<Scanner> = (0..rayon::current_num_threads()).map(Scanner::new).collect();
         let (mut blocks, mut documents, mut bytes) = (Vec::new(), Vec::new(), 0);
@@ -96,7 +95,7 @@ impl Dataset {
                 bytes += block.words.len() as u64 * BYTES_PER_WORD + records.len() as u64 * BYTES_PER_DOCUMENT;
                 blocks.push(block);
                 documents.extend(records);
-                ensure(bytes).map_err(Error::from)
+                ensure(bytes, "the part of this corpus read so far already").map_err(Error::from)
             })?;
         watch.lap("read");
         if documents.is_empty() {
