@@ -134,6 +134,14 @@ fn footers_are_ignored_and_listed_but_a_reprinted_story_is_not() {
 }
 
 #[test]
+fn examples_show_different_stories_before_retellings() {
+    let texts = ["flood river town rain", "flood river town storm", "flood river town wind", "flood bank loan debt"];
+    let settings = Settings { idf: newsclust::Idf::None, ..with_k(1) };
+    let examples = fit(&texts, &settings).unwrap().outcome.clusters.remove(0).examples;
+    assert_eq!((examples.len(), &*examples[1]), (4, "4"));
+}
+
+#[test]
 fn labels_never_reach_the_clustering() {
     let unlabelled = ReadOptions { labels_from: newsclust::corpus::LabelSource::None, ..ReadOptions::default() };
     let [with, without] = [ReadOptions::default(), unlabelled]
