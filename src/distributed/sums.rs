@@ -111,8 +111,8 @@ impl Sums {
         };
         let mut adder = Adder::new(rows.width());
         let clusters = movers(to, from).into_iter().zip(movers(from, to)).map(|(joined, left)| {
-            joined.iter().for_each(|&row| adder.add(rows.entries(row as usize), 1.0));
-            left.iter().for_each(|&row| adder.add(rows.entries(row as usize), -1.0));
+            adder.add_rows(rows, &joined, |row| (row, 1.0));
+            adder.add_rows(rows, &left, |row| (row, -1.0));
             (adder.drain(), joined.len() as i64 - left.len() as i64)
         });
         let squares = (0..rows.len()).map(|row| rows.square(row)).filter(|&square| square > 0.0);
