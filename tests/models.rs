@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 /// Saved from `corpus/english` at k = 5. Every later version must open it.
-const FORMAT_1: &[u8] = include_bytes!("fixtures/format-1.model");
+const FORMAT_1: &[u8] = include_bytes!("fixtures/format-1/english.model");
 
 fn places(documents: &[Assignment]) -> Vec<(Option<u32>, Option<f64>)> {
     documents.iter().map(|document| (document.cluster, document.distance)).collect()
