@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::corpus::ReadError;
+use crate::features::points::PointsError;
+use crate::input::ReadError;
 use crate::kmeans::KMeansError;
-use crate::memory::OutOfMemory;
 use crate::model::ModelError;
-use crate::points::PointsError;
-use crate::progress::Cancelled;
+use crate::settings::Frequency;
 use crate::settings::SettingsError;
-use crate::vocabulary::VocabularyError;
+use crate::support::memory::OutOfMemory;
+use crate::support::message::{Message, message};
+use crate::support::progress::Cancelled;
 
 /// Each message names the cause and, where there is one, the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -56,6 +57,32 @@ impl Error {
             Self::Settings(_) => true,
             Self::Read(error) => error.is_usage(),
             _ => false,
+        }
+    }
+}
+
+/// The filters left nothing to cluster by.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum VocabularyError {
+    NoWords { documents: usize },
+    AllFiltered { documents: usize, terms: usize, min_df: Frequency, rare: usize, max_df: Frequency, common: usize },
+    Dictionary(#[from] aho_corasick::BuildError),
+}
+
+impl VocabularyError {
+    fn message(&self) -> Message {
+        match self {
+            Self::NoWords { documents } => message!(
+                "none of the {documents} documents holds a usable word; check the text column, or try " Language " none"
+            ),
+            Self::AllFiltered { documents, terms, min_df, rare, max_df, common } => message!(
+                "no term is left in {documents} documents: of {terms} terms, " MinDf " {min_df} removed {rare} and "
+                MaxDf " {max_df} removed {common}; lower " MinDf " or raise " MaxDf
+            ),
+            Self::Dictionary(cause) => message!(UserDict " is too large: {cause}"),
         }
     }
 }

@@ -23,44 +23,40 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod atlas;
-mod choice;
-pub mod corpus;
-mod counts;
-mod describe;
+mod analysis;
 pub mod distributed;
 mod error;
-mod evaluate;
+mod features;
 mod input;
 mod kmeans;
-mod lazy;
-mod memory;
 mod model;
-mod outcome;
-mod output;
 mod pipeline;
-mod points;
-mod progress;
 pub mod report;
 mod settings;
+mod support;
 mod text;
-mod tfidf;
-mod vocabulary;
+mod topics;
 
-pub use corpus::{Corpus, Document, Points, ReadOptions};
-pub use counts::Counts;
-pub use error::Error;
-pub use evaluate::Agreement;
-pub use input::Input;
+/// Reading folders, tables, numbers and lists of words.
+pub mod corpus {
+    pub use crate::input::*;
+}
+
+pub use analysis::outcome::{Assignment, Cluster, Outcome, Remarks, Scores, Summary, Term, TreeNode};
+pub use error::{Error, VocabularyError};
+pub use features::points::PointsError;
+pub use features::tfidf::{Idf, Norm, Tf};
+pub use features::vocabulary::Boilerplate;
+pub use input::{Corpus, Document, Input, InputKind, Points, ReadOptions};
+pub use kmeans::scores::Agreement;
 pub use kmeans::{Algorithm, Init, KMeansError, MergeBy, Metric, Split, StopReason};
-pub use memory::OutOfMemory;
 pub use model::{Model, ModelError, Prediction};
-pub use outcome::{Assignment, Cluster, InputKind, Outcome, Remarks, Scores, Summary, Sweep, SweepRun, Term, TreeNode};
-pub use output::Output;
 pub use pipeline::{DEFAULT_SWEEP, Fit, Job, Start, Vectors, fit};
-pub use points::PointsError;
-pub use progress::{Cancelled, Progress};
-pub use settings::{Settings, SettingsError};
+pub use report::file::Output;
+pub use settings::{Frequency, Settings, SettingsError};
+pub use support::counts::Counts;
+pub use support::memory::OutOfMemory;
+pub use support::message::{Message, Setting};
+pub use support::progress::{Cancelled, Progress};
 pub use text::Language;
-pub use tfidf::{Idf, Norm, Tf};
-pub use vocabulary::{Boilerplate, Frequency, VocabularyError};
+pub use topics::{Sweep, SweepRun};

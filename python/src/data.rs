@@ -84,6 +84,7 @@ pub fn run_on_texts<T: Send>(
         id: ids.next().unwrap_or_else(|| number.to_string()),
         label: labels.next().flatten(),
         text,
+        ..Document::default()
     });
     let corpus = Corpus::from_documents(documents);
     run_beside(batches.py(), threads, || feed(batches, sender), |progress| work(corpus, progress))

@@ -29,8 +29,23 @@ pub struct Config {
 
 const LARGEST: u64 = 16 << 20;
 
-const OTHER_KEYS: [&str; 7] =
-    ["encoding", "text_column", "label_column", "id_column", "no_header", "labels_from", "threads"];
+const OTHER_KEYS: [&str; 15] = [
+    "encoding",
+    "text_column",
+    "label_column",
+    "id_column",
+    "date_column",
+    "source_column",
+    "url_column",
+    "date_format",
+    "keep_columns",
+    "lines",
+    "separator",
+    "sheet",
+    "no_header",
+    "labels_from",
+    "threads",
+];
 
 impl Config {
     pub fn read(&mut self, path: &Path) -> anyhow::Result<()> {
@@ -71,6 +86,16 @@ impl Config {
             ("text_column", value) => self.reading.text_column = column(&value),
             ("label_column", value) => self.reading.label_column = column(&value),
             ("id_column", value) => self.reading.id_column = column(&value),
+            ("date_column", value) => self.reading.date_column = column(&value),
+            ("source_column", value) => self.reading.source_column = column(&value),
+            ("url_column", value) => self.reading.url_column = column(&value),
+            ("keep_columns", value) => self.reading.keep_columns = column(&value).filter(|names| !names.is_empty()),
+            ("separator", value) => self.reading.separator = column(&value),
+            ("sheet", value) => self.reading.sheet = column(&value),
+            ("date_format", value) => {
+                self.reading.date_format = column(&value).map(|_| value.try_into()).transpose()?
+            }
+            ("lines", value) => self.reading.lines = value.try_into()?,
             ("no_header", value) => self.reading.no_header = value.try_into()?,
             ("labels_from", value) => self.reading.labels_from = value.try_into()?,
             ("threads", value) => self.threads = value.try_into::<u16>()?.min(MOST_THREADS),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgGroup, Args, Parser, Subcommand};
-use newsclust::corpus::LabelSource;
+use newsclust::corpus::{DateFormat, LabelSource};
 use newsclust::{Algorithm, Frequency, Idf, Init, Language, MergeBy, Metric, Norm, Split, Tf};
 
 const ABOUT: &str = "\
@@ -192,6 +192,30 @@ pub struct Reading {
     /// The column that names each row
     #[arg(long, value_name = "COLUMN")]
     pub id_column: Option<String>,
+    /// The column of dates
+    #[arg(long, value_name = "COLUMN")]
+    pub date_column: Option<String>,
+    /// The column of outlets
+    #[arg(long, value_name = "COLUMN")]
+    pub source_column: Option<String>,
+    /// The column of addresses
+    #[arg(long, value_name = "COLUMN")]
+    pub url_column: Option<String>,
+    /// For dates that could be either way round
+    #[arg(long, value_name = "FORMAT")]
+    pub date_format: Option<DateFormat>,
+    /// Columns to carry into the CSV, or all
+    #[arg(long, value_name = "A,B")]
+    pub keep_columns: Option<String>,
+    /// Each line of a text file is an article
+    #[arg(long)]
+    pub lines: bool,
+    /// What stands between a table's cells, such as _!_
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub separator: Option<String>,
+    /// A workbook's sheet [default: the one with text]
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
     /// The table's first row is data
     #[arg(long)]
     pub no_header: bool,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use newsclust::corpus::{self, LabelSource, ReadOptions};
-use newsclust::{Algorithm, Init, InputKind, Settings};
+use newsclust::{Algorithm, Init, InputKind, Setting, Settings};
 
 use super::Usage;
 use super::config::Config;
@@ -31,6 +31,18 @@ impl Config {
         }
         overlay!(config, running, threads);
         overlay!(config.reading, reading, encoding, text_column, label_column, id_column, labels_from);
+        overlay!(
+            config.reading,
+            reading,
+            date_column,
+            source_column,
+            url_column,
+            date_format,
+            keep_columns,
+            separator,
+            sheet
+        );
+        config.reading.lines |= reading.lines;
         config.reading.no_header |= reading.no_header;
         Ok(config)
     }
@@ -123,14 +135,21 @@ pub fn refuse(given: &ArgMatches, names: &[&str], needs: &str) -> Result<(), Usa
 }
 
 /// Unsets an option that the config file set, and returns whether there was one.
-pub fn pass_over(flag: &str, options: &mut ReadOptions, given: &ArgMatches) -> bool {
-    match &*flag.trim_start_matches('-').replace('-', "_") {
-        name if is_typed(given, name) => false,
-        "text_column" => options.text_column.take().is_some(),
-        "label_column" => options.label_column.take().is_some(),
-        "id_column" => options.id_column.take().is_some(),
-        "no_header" => std::mem::take(&mut options.no_header),
-        "labels_from" => std::mem::take(&mut options.labels_from) != LabelSource::Auto,
+pub fn pass_over(setting: Setting, options: &mut ReadOptions, given: &ArgMatches) -> bool {
+    match setting {
+        _ if is_typed(given, setting.key()) => false,
+        Setting::TextColumn => options.text_column.take().is_some(),
+        Setting::LabelColumn => options.label_column.take().is_some(),
+        Setting::IdColumn => options.id_column.take().is_some(),
+        Setting::DateColumn => options.date_column.take().is_some(),
+        Setting::SourceColumn => options.source_column.take().is_some(),
+        Setting::UrlColumn => options.url_column.take().is_some(),
+        Setting::KeepColumns => options.keep_columns.take().is_some(),
+        Setting::Separator => options.separator.take().is_some(),
+        Setting::Sheet => options.sheet.take().is_some(),
+        Setting::Lines => std::mem::take(&mut options.lines),
+        Setting::NoHeader => std::mem::take(&mut options.no_header),
+        Setting::LabelsFrom => std::mem::take(&mut options.labels_from) != LabelSource::Auto,
         _ => false,
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::Context;
 use clap::ArgMatches;
 use newsclust::corpus::{self, Corpus, ReadError, ReadOptions};
-use newsclust::{Input, InputKind, Output, Remarks};
+use newsclust::{Input, InputKind, Output, Remarks, Setting};
 
 use super::config::Config;
 use super::flags::{Reading, Running};
@@ -60,9 +60,9 @@ impl<'a> Run<'a> {
         loop {
             match self.read(&options) {
                 // Only the reader can tell which of the config's keys fit. A pipe may not open twice.
-                Err(ReadError::Inapplicable { flag, .. })
-                    if !(flag == "--no-header" && Output::is_stream(self.path))
-                        && pass_over(flag, &mut options, self.given) => {}
+                Err(ReadError::Inapplicable { setting, .. })
+                    if !(setting == Setting::NoHeader && Output::is_stream(self.path))
+                        && pass_over(setting, &mut options, self.given) => {}
                 input => return Ok((input?, self.clock.elapsed().as_secs_f64())),
             }
         }

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::features::vocabulary::Filter;
 use crate::settings::Settings;
 
 /// One shard of the terms of some documents.
@@ -59,7 +60,7 @@ impl Census {
     /// Drops what `min_df` will drop, which is most terms, so that they need not travel further.
     /// The shard must by now cover the whole corpus.
     pub fn drop_rare_terms(&mut self, settings: &Settings) {
-        let filter = settings.filter();
+        let filter = Filter::new(settings);
         let dropped = self.terms.extract_if(|_, usage| filter.is_rare(usage.documents, self.documents));
         self.rare += dropped.filter(|(_, usage)| usage.documents > 0).count();
     }

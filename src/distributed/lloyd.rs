@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::piece::Piece;
 use super::plan::Plan;
 use super::sums::{Centroids, Farthest, Sums};
-use crate::counts::CountsBuilder;
-use crate::describe::{Contrast, numbers_by_size};
+use crate::analysis::describe::{Contrast, numbers_by_size};
+use crate::analysis::outcome::{InputKind, Summary};
 use crate::error::Error;
-use crate::kmeans::{self, Adder, Center, Metric, NONE, Params, Referee, Space, SparseRows, StopReason, masses};
+use crate::kmeans::{self, Adder, Center, Convergence, Metric, NONE, Params, Space, SparseRows, StopReason, masses};
 use crate::model::{Features, Model};
-use crate::outcome::{InputKind, Summary};
-use crate::progress::Progress;
 use crate::settings::SettingsError;
+use crate::support::counts::CountsBuilder;
+use crate::support::progress::Progress;
 
 /// A run of k-means over rows that lie elsewhere.
 ///
@@ -24,7 +24,7 @@ pub struct Lloyd {
     centers: Vec<Center>,
     /// The sums with each row at its nearest centroid. Workers know nothing of refills.
     nearest: Option<Sums>,
-    referee: Option<Referee>,
+    convergence: Option<Convergence>,
 }
 
 /// A finished distributed fit.
@@ -62,7 +62,7 @@ impl Lloyd {
                 Sums::of_moves(&rows, &vec![NONE; rows.len()], &labels, to.unwrap_or(params.k)).centers(params.metric)
             }
         };
-        Ok(Self { plan, params, centers, nearest: None, referee: None })
+        Ok(Self { plan, params, centers, nearest: None, convergence: None })
     }
 
     /// What the workers assign their rows to in this round.
@@ -92,15 +92,15 @@ impl Lloyd {
         let mut sums = self.nearest.clone().expect("a round adds its moves before it advances");
         let refilled = farthest.is_some_and(|farthest| self.refill(&mut sums, farthest));
         let (Params { stopping, metric, .. }, centers) = (self.params, &mut self.centers);
-        let referee = self
-            .referee
-            .get_or_insert_with(|| Referee::new(stopping, metric, sums.rows, sums.total_square(), &masses(centers)));
+        let convergence = self.convergence.get_or_insert_with(|| {
+            Convergence::new(stopping, metric, sums.rows, sums.total_square(), &masses(centers))
+        });
 
         // The sums are exact, so they are the same as before only if no row has moved.
         let same = |(center, (sum, size)): (&Center, &(_, i64))| center.size == *size as usize && center.sum == *sum;
         let moved = !centers.iter().zip(&sums.clusters).all(same);
-        if let Some(reason) = referee.after_assignment(moved, refilled) {
-            let iterations = referee.iterations;
+        if let Some(reason) = convergence.after_assignment(moved, refilled) {
+            let iterations = convergence.iterations;
             return Some(self.finish(&sums, iterations, reason));
         }
         let (mut adder, mut movement) = (Adder::new(self.plan.columns.width()), 0.0);
@@ -109,7 +109,7 @@ impl Lloyd {
             adder.add(center.sum.entries(), -1.0);
             movement += center.add(adder.drain(), *size as usize).movement;
         }
-        referee.after_update(&masses(centers), movement);
+        convergence.after_update(&masses(centers), movement);
         None
     }
 

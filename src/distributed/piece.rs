@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, Usage};
-use crate::corpus::Corpus;
-use crate::counts::{Counts, row};
 use crate::error::Error;
+use crate::features::vocabulary::{self, Block, Boilerplate, Lexicon};
+use crate::input::Corpus;
 use crate::kmeans::NONE;
 use crate::pipeline::{Scanned, scan};
-use crate::progress::Progress;
 use crate::settings::{Settings, SettingsError};
+use crate::support::counts::{Counts, row};
+use crate::support::progress::Progress;
 use crate::text::{TermRules, Terms};
-use crate::vocabulary::{self, Block, Boilerplate, Lexicon};
 
 /// How every worker turns text into terms: the languages, the stop words and the boilerplate.
 #[derive(Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Rules {
         if documents.is_empty() {
             return Err(Error::NoDocuments);
         }
-        let (terms, lexicon, boilerplate) = vocabulary::settle(&scanners, &blocks, &settings.vocabulary());
+        let (terms, lexicon, boilerplate) = vocabulary::settle(&scanners, &blocks, &settings);
         let piece = Piece::new(&lexicon, blocks, &boilerplate, Vec::new());
         Ok((Self { terms, user_dict: settings.user_dict, boilerplate }, piece))
     }

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::census::Census;
 use super::piece::{Piece, Rows, Rules};
-use crate::counts::{CountsBuilder, Tally, row};
 use crate::error::Error;
+use crate::features::tfidf::{Norm, Tf, Weighting};
+use crate::features::vocabulary::{Filter, Vocabulary};
 use crate::kmeans::SparseRows;
 use crate::settings::Settings;
-use crate::tfidf::{Norm, Tf, Weighting};
-use crate::vocabulary::{Vocabulary, VocabularyError};
+use crate::support::counts::{CountsBuilder, Tally, row};
 
 /// What the coordinator knows once the terms are counted.
 #[derive(Clone)]
@@ -42,23 +42,9 @@ impl Plan {
         let documents = shards.first().ok_or(Error::NoDocuments)?.documents;
         let terms: Vec<_> = shards.iter().flat_map(|shard| &shard.terms).collect();
         let frequencies: Vec<u32> = terms.iter().map(|(_, usage)| usage.documents).collect();
-        let (filter, dropped) = (settings.filter(), shards.iter().map(|shard| shard.rare).sum::<usize>());
+        let (filter, dropped) = (Filter::new(&settings), shards.iter().map(|shard| shard.rare).sum::<usize>());
         let min_df = filter.min_df_for(documents);
-        let kept = filter.select(&frequencies, documents, |term| terms[term as usize].0).map_err(|error| {
-            let (rare, common) = match error {
-                VocabularyError::AllFiltered { rare, common, .. } => (rare + dropped, common),
-                VocabularyError::NoWords { .. } if dropped > 0 => (dropped, 0),
-                _ => return error,
-            };
-            VocabularyError::AllFiltered {
-                documents,
-                terms: rare + common,
-                min_df,
-                rare,
-                max_df: filter.max_df,
-                common,
-            }
-        })?;
+        let kept = filter.select(&frequencies, documents, dropped, |term| terms[term as usize].0)?;
         settings.min_df = Some(min_df);
 
         let kept: Vec<_> = kept.into_iter().map(|term| terms[term as usize]).collect();

@@ -9,7 +9,7 @@ use super::params::{Params, Split};
 use super::restarts::best_run;
 use super::seeding::{draw, spread};
 use super::space::{Space, distinct};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 /// Text of more than twice this many documents, or `ROWS_PER_CLUSTER` × k, is split on a sample.
 const SAMPLE_ROWS: usize = 4_000;

@@ -11,6 +11,7 @@ mod merge;
 mod params;
 mod prefetch;
 mod restarts;
+pub(crate) mod scores;
 mod seeding;
 mod space;
 mod sparse;
@@ -30,10 +31,10 @@ pub(crate) use params::{Params, Stopping};
 pub(crate) use seeding::draw;
 pub(crate) use space::{NONE, Space, distinct, two_nearest};
 pub(crate) use sparse::SparseRows;
-pub(crate) use stopping::Referee;
+pub(crate) use stopping::Convergence;
 pub(crate) use term_index::TermIndex;
 
-use crate::progress::Progress;
+use crate::support::progress::Progress;
 
 /// Named, because the crate's default generators may change in any release.
 pub(crate) type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::choice::choice;
-use crate::progress::Cancelled;
+use crate::support::choice::choice;
+use crate::support::message::{Message, message};
+use crate::support::progress::Cancelled;
 
 /// Merging keeps a k × k table.
 pub(crate) const MOST_CLUSTERS_TO_MERGE: usize = 5_000;
@@ -123,18 +124,27 @@ impl Params {
 
 /// A fit that cannot be made from these rows.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum KMeansError {
-    #[error(
-        "k is {k}, but only {distinct} distinct {noun} exist among the {rows} that can be clustered; \
-         choose a k of {distinct} or less"
-    )]
     TooFewRows { k: usize, distinct: usize, rows: usize, noun: &'static str },
-    #[error(
-        "cannot merge from {k} clusters to {to}; merge_to must be from 1 to k, and k at most {MOST_CLUSTERS_TO_MERGE}"
-    )]
     Merge { k: usize, to: usize },
-    #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl KMeansError {
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            Self::TooFewRows { k, distinct, rows, noun } => message!(
+                K " is {k}, but only {distinct} distinct {noun} exist among the {rows} that can be clustered; "
+                "choose {distinct} or less"
+            ),
+            Self::Merge { k, to } => message!(
+                "cannot merge from {k} clusters to {to}; " MergeTo " must be from 1 to " K
+                ", which can be at most {MOST_CLUSTERS_TO_MERGE}"
+            ),
+            Self::Cancelled(cancelled) => message!("{cancelled}"),
+        }
+    }
 }

@@ -10,7 +10,7 @@ use super::params::{Init, Params};
 use super::seeding::{self, draw, spread};
 use super::space::Space;
 use super::{Random, voted};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 /// Restarts on more than twice this many rows, or `ROWS_PER_CLUSTER` × k, compete on a sample.
 const SAMPLE_ROWS: usize = 50_000;

@@ -8,7 +8,7 @@ use super::Random;
 use super::center::Center;
 use super::params::Metric;
 use super::space::{CHUNK, NONE, Space, distinct};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 /// At most one vector of candidates is tried at each step of k-means++.
 const MOST_TRIALS: usize = 8;

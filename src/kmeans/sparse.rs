@@ -6,7 +6,7 @@ use super::center::{Center, sum_by};
 use super::prefetch::prefetch;
 use super::space::{CHUNK, Space};
 use super::term_index::{Groups, Query, TermIndex};
-use crate::counts::{Counts, CountsBuilder};
+use crate::support::counts::{Counts, CountsBuilder};
 
 /// Terms are numbered by falling frequency, which keeps the busy part of a table in the cache.
 pub(crate) struct SparseRows {

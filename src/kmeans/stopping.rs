@@ -6,7 +6,7 @@ use super::params::{Metric, StopReason, Stopping};
 /// Rows that differ only by rounding could trade an empty cluster for ever.
 const MOST_REFILLS_AFTER_STOPPING: usize = 20;
 
-pub(crate) struct Referee {
+pub(crate) struct Convergence {
     pub iterations: usize,
     verdict: Option<StopReason>,
     late_refills: usize,
@@ -17,10 +17,10 @@ pub(crate) struct Referee {
     wcss: f64,
 }
 
-impl Referee {
+impl Convergence {
     /// `total_square` is Σ‖x‖² over all the rows.
     pub fn new(rules: Stopping, metric: Metric, rows: usize, total_square: f64, masses: &[Mass]) -> Self {
-        let mut referee = Self {
+        let mut convergence = Self {
             iterations: 0,
             verdict: None,
             late_refills: 0,
@@ -31,9 +31,9 @@ impl Referee {
             wcss: f64::INFINITY,
         };
         if masses.iter().map(|mass| mass.size).sum::<usize>() == rows {
-            referee.wcss = referee.wcss_of(masses);
+            convergence.wcss = convergence.wcss_of(masses);
         }
-        referee
+        convergence
     }
 
     fn wcss_of(&self, masses: &[Mass]) -> f64 {

@@ -8,7 +8,7 @@ use super::center::{Center, Mass};
 use super::kernel::{MOST_LANES, Table, dots, lanes_for, vectorized, with_lanes};
 use super::params::Metric;
 use super::prefetch::prefetch;
-use crate::counts::holders;
+use crate::support::counts::holders;
 
 /// A term gets a dense row when more than one centroid in this many holds it.
 const DENSE_FROM_ONE_IN: usize = 9;

@@ -7,15 +7,15 @@ use safetensors::tensor::{Dtype, SafeTensorError, SafeTensors, TensorView};
 use serde::{Deserialize, Serialize};
 
 use super::{Features, Model};
+use crate::analysis::outcome::{InputKind, Term};
 use crate::error::Error;
+use crate::features::points::Frame;
+use crate::features::tfidf::Weighting;
+use crate::features::vocabulary::{Boilerplate, Strings, Vocabulary};
 use crate::kmeans::{Center, Vector};
-use crate::outcome::{InputKind, Term};
-use crate::output::Output;
-use crate::points::Frame;
+use crate::report::file::Output;
 use crate::settings::Settings;
 use crate::text::TermRules;
-use crate::tfidf::Weighting;
-use crate::vocabulary::{Boilerplate, Strings, Vocabulary};
 
 const FORMAT: u64 = 1;
 
@@ -49,7 +49,7 @@ pub enum ModelError {
 }
 
 fn listed(names: &[String]) -> String {
-    if names.is_empty() { "none".to_owned() } else { crate::corpus::list(names) }
+    if names.is_empty() { "none".to_owned() } else { crate::input::list(names) }
 }
 
 #[derive(Deserialize)]

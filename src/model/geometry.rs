@@ -2,12 +2,12 @@
 
 use super::predict::Answer;
 use super::{Features, Model};
+use crate::analysis::outcome::Assignment;
 use crate::error::Error;
 use crate::input::Input;
 use crate::kmeans::{Space, two_nearest};
-use crate::memory;
-use crate::outcome::Assignment;
-use crate::progress::Progress;
+use crate::support::memory;
+use crate::support::progress::Progress;
 
 impl Model {
     /// The columns of a centroid: the kept terms of text, or all those of a matrix or of points.

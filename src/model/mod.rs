@@ -8,12 +8,12 @@ mod predict;
 pub use file::ModelError;
 pub use predict::Prediction;
 
+use crate::analysis::outcome::{InputKind, Term};
+use crate::features::points::Frame;
+use crate::features::tfidf::Weighting;
+use crate::features::vocabulary::Vocabulary;
 use crate::kmeans::Center;
-use crate::outcome::{InputKind, Term};
-use crate::points::Frame;
 use crate::settings::Settings;
-use crate::tfidf::Weighting;
-use crate::vocabulary::Vocabulary;
 
 /// Fitted topics, which can assign new documents and be saved.
 pub struct Model {

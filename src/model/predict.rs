@@ -3,16 +3,17 @@
 use std::sync::OnceLock;
 
 use super::{Features, Model, ModelError, names};
-use crate::corpus::{Document, Skipped};
-use crate::counts::Counts;
+use crate::analysis::outcome::{Assignment, Remarks};
 use crate::error::Error;
-use crate::input::{self, Input};
+use crate::features::records as input;
+use crate::features::tfidf::Weighting;
+use crate::features::vocabulary::{Counter, CounterState, Vocabulary, select_columns};
+use crate::input::Input;
+use crate::input::{Document, Skipped};
 use crate::kmeans::{Space, SparseRows, TermIndex, two_nearest};
-use crate::lazy::get_or_build;
-use crate::outcome::{Assignment, Remarks};
-use crate::progress::Progress;
-use crate::tfidf::Weighting;
-use crate::vocabulary::{Counter, CounterState, Vocabulary, select_columns};
+use crate::support::counts::Counts;
+use crate::support::lazy::get_or_build;
+use crate::support::progress::Progress;
 
 /// Where new documents went.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +72,9 @@ impl Model {
                 // A batch is shorter than one task of the stages below, so none of them waits on the pool.
                 let place = |state: &mut CounterState, documents: Vec<Document>| {
                     let (texts, mut records) = input::texts_and_records(documents);
-                    let (counts, headlines) = counter.count(state, texts);
+                    state.forget_if_full();
+                    let batch = counter.count(state, texts);
+                    let (counts, headlines) = (batch.counts, batch.headlines);
                     records.iter_mut().zip(headlines).for_each(|(record, headline)| record.headline = headline);
                     self.place_counts(counts, weighting, records)
                 };
@@ -89,7 +92,7 @@ impl Model {
                 let given = points.columns.as_deref().filter(|names| names.len() == points.width);
                 let places = names::places(self.column_names(), given)?;
                 self.features.check_columns(Some(points.width))?;
-                crate::points::check(&points.values, points.width)?;
+                crate::features::points::check(&points.values, points.width)?;
                 if let Some(places) = places {
                     let rows = points.values.chunks_exact(points.width);
                     points.values = rows.flat_map(|row| places.iter().map(|&at| row[at])).collect();

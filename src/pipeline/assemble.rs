@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::dataset::Ledger;
-use crate::describe::{Contrast, typical_rows};
-use crate::evaluate::{Agreement, calinski_harabasz, silhouette};
+use crate::analysis::describe::{Contrast, typical_rows};
+use crate::analysis::outcome::{Cluster, Outcome, Scores, Summary};
+use crate::kmeans::scores::{Agreement, calinski_harabasz, silhouette};
 use crate::kmeans::{self, Metric, Space, centers_of, members};
 use crate::model::Features;
-use crate::outcome::{Cluster, Outcome, Scores, Summary};
 use crate::settings::Settings;
 
 /// `numbers` gives each of the fit's clusters its public number.

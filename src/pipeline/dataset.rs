@@ -1,19 +1,20 @@
 //! An input made ready for k-means, and the way back from its rows to its documents.
 
 use super::{Scanned, Stopwatch, scan};
-use crate::corpus::{Corpus, Points, Skipped};
-use crate::counts::Counts;
+use crate::analysis::outcome::{Assignment, Remarks};
 use crate::error::Error;
-use crate::input::{self, Input};
+use crate::features::points::{self, Frame};
+use crate::features::records as input;
+use crate::features::tfidf::Weighting;
+use crate::features::vocabulary;
+use crate::input::Input;
+use crate::input::{Corpus, Points, Skipped};
 use crate::kmeans::{DenseRows, Metric, Space, SparseRows};
-use crate::memory;
 use crate::model::Features;
-use crate::outcome::{Assignment, Remarks};
-use crate::points::{self, Frame};
-use crate::progress::Progress;
 use crate::settings::Settings;
-use crate::tfidf::Weighting;
-use crate::vocabulary;
+use crate::support::counts::Counts;
+use crate::support::memory;
+use crate::support::progress::Progress;
 
 pub(crate) enum Rows {
     Sparse(SparseRows),
@@ -84,7 +85,7 @@ impl Dataset {
         }
 
         progress.begin("counting", None);
-        let counted = vocabulary::count(scanners, blocks, &settings.vocabulary())?;
+        let counted = vocabulary::count(scanners, blocks, settings)?;
         documents.iter_mut().zip(counted.headlines).for_each(|(document, headline)| document.headline = headline);
         let copies: Vec<_> =
             (0..).zip(counted.originals).filter_map(|(copy, original)| Some((copy, original?))).collect();
@@ -109,7 +110,7 @@ impl Dataset {
         let documents = input::records(len, None, labels)?;
         let counts = input::checked_counts(counts)?;
         let frequencies = vocabulary::column_frequencies(&counts);
-        let columns = settings.filter().select(&frequencies, len, |column| column)?;
+        let columns = vocabulary::Filter::new(settings).select(&frequencies, len, 0, |column| column)?;
         let frequencies: Vec<u32> = columns.iter().map(|&column| frequencies[column as usize]).collect();
         let (rows, weighting) = weigh(vocabulary::select_columns(&counts, &columns), &frequencies, settings);
         Ok(Self::new(rows, Features::Matrix { width, columns, weighting }, Ledger { documents, ..Ledger::default() }))

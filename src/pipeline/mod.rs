@@ -14,15 +14,15 @@ pub(crate) use dataset::{Rows, with_space};
 pub(crate) use scan::{Scanned, scan};
 pub use vectors::Vectors;
 
-use crate::corpus::Corpus;
+use crate::analysis::outcome::{InputKind, Outcome, Remarks, Sweep};
 use crate::error::Error;
+use crate::input::Corpus;
 use crate::input::Input;
 use crate::kmeans::{self, NONE, Space};
 use crate::model::{Features, Model};
-use crate::outcome::{InputKind, Outcome, Remarks, Sweep};
-use crate::progress::Progress;
 use crate::settings::{Settings, SettingsError};
-use crate::{describe, evaluate, memory};
+use crate::support::progress::Progress;
+use crate::{analysis::describe, support::memory, topics as evaluate};
 
 /// The values of k that a sweep compares unless told otherwise.
 pub const DEFAULT_SWEEP: RangeInclusive<usize> = 2..=15;
@@ -117,7 +117,7 @@ impl<'a> Job<'a> {
         let mut settings = self.settings.checked(input.kind() == InputKind::Points)?;
         let dataset = Dataset::read(input, &settings, self.progress, &mut self.watch)?.without_unusable_rows();
         if dataset.features.kind() != InputKind::Points {
-            settings.min_df = Some(settings.filter().min_df_for(dataset.counted));
+            settings.min_df = Some(crate::features::vocabulary::Filter::new(&settings).min_df_for(dataset.counted));
             if dataset.ledger.sources.is_empty() {
                 return Err(Error::NoWeight { documents: dataset.counted, k: settings.k.unwrap_or(1) });
             }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::kmeans::{self, Center, KMeansError, Metric, Params, Space, Vector, sum_dots};
 use crate::model::{Features, Model, ModelError, names};
-use crate::progress::Progress;
+use crate::support::progress::Progress;
 
 /// The model's centers, by number, in the columns of the new features.
 pub(super) fn carried_centers(model: &Model, features: &Features, metric: Metric) -> Result<Vec<Center>, ModelError> {

@@ -1,12 +1,13 @@
 //! The one pass over a corpus's text, which leaves word numbers and a record of each document.
 
-use crate::corpus::{Corpus, Document, Reading};
+use crate::analysis::outcome::Assignment;
 use crate::error::Error;
-use crate::outcome::Assignment;
-use crate::progress::Progress;
+use crate::error::VocabularyError;
+use crate::features::vocabulary::{Block, Scanner};
+use crate::input::{Corpus, Document, Reading};
+use crate::support::progress::Progress;
 use crate::text::Splitter;
-use crate::vocabulary::{Block, Scanner, VocabularyError};
-use crate::{input, memory};
+use crate::{features::records as input, support::memory};
 
 /// Measured at the peak of a run: bytes for each word of the text, and for each document.
 const BYTES_PER_WORD: u64 = 7;

@@ -3,9 +3,9 @@
 use sprs::CsMatViewI;
 
 use super::dataset::{Dataset, Rows};
-use crate::corpus::Skipped;
+use crate::analysis::outcome::Remarks;
+use crate::input::Skipped;
 use crate::kmeans::{Space, SparseRows};
-use crate::outcome::Remarks;
 
 /// A row for each document that is no copy, and a column for each kept term.
 #[non_exhaustive]

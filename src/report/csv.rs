@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::wording::printable;
-use crate::outcome::{Assignment, Outcome, Term};
+use crate::analysis::outcome::{Assignment, Outcome, Term};
 
 const HEADER: [&str; 9] =
     ["id", "cluster", "label", "distance", "title", "top_terms", "runner_up", "duplicate_of", "reason"];

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::corpus::Skipped;
-use crate::outcome::Assignment;
+use crate::analysis::outcome::Assignment;
+use crate::input::Skipped;
 
 /// Rises only when a field changes its meaning or goes.
 pub const FORMAT: u32 = 1;

@@ -2,6 +2,7 @@
 
 mod chart;
 pub mod csv;
+pub(crate) mod file;
 pub mod html;
 pub mod json;
 pub mod matrix_market;

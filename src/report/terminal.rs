@@ -7,8 +7,8 @@ use std::path::Path;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::wording::{counted, decimal, grouped, listed, printable, stop_reason};
-use crate::corpus::Skipped;
-use crate::outcome::{Assignment, Cluster, InputKind, Outcome, Sweep, Term, TreeNode};
+use crate::analysis::outcome::{Assignment, Cluster, InputKind, Outcome, Sweep, Term, TreeNode};
+use crate::input::Skipped;
 use crate::pipeline::Vectors;
 
 const LINE_WIDTH: usize = 110;

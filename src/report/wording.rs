@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::StopReason;
-use crate::outcome::Term;
+use crate::analysis::outcome::Term;
 
 /// The text with a space for each character that could drive a terminal or reorder a line.
 pub fn printable(text: &str) -> Cow<'_, str> {

@@ -80,6 +80,7 @@ pub(crate) struct Terms {
     other_stemmer: Option<Stemmer>,
     dotless_i: bool,
     keeps_fragments: bool,
+    keeps_figures: bool,
 }
 
 impl Terms {
@@ -94,7 +95,13 @@ impl Terms {
             other_stemmer: stemmers(false).flatten().next(),
             dotless_i: rules.has_dotless_i(),
             keeps_fragments: rules.languages.is_empty(),
+            keeps_figures: false,
         }
+    }
+
+    /// Bare numbers count too.
+    pub fn with_figures(self) -> Self {
+        Self { keeps_figures: true, ..self }
     }
 
     /// Puts the word's lower case in `lower`, and says whether the word counts.
@@ -103,7 +110,10 @@ impl Terms {
             return false;
         }
         lower_case(word, self.dotless_i, lower);
-        !lower.is_empty() && (self.keeps_fragments || !is_fragment(lower)) && !self.stop_words.contains(lower.as_str())
+        let is_kept_figure = self.keeps_figures && lower.bytes().all(|byte| byte.is_ascii_digit());
+        !lower.is_empty()
+            && (self.keeps_fragments || is_kept_figure || !is_fragment(lower))
+            && !self.stop_words.contains(lower.as_str())
     }
 
     pub fn stem<'a>(&self, lower: &'a str) -> Cow<'a, str> {

@@ -1,7 +1,7 @@
 //! Made-up articles, and the real command.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-#[path = "../../src/corpus/tests/files.rs"]
+#[path = "../../src/input/tests/files.rs"]
 pub mod files;
 
 use std::path::Path;

@@ -11,7 +11,7 @@ use crate::kmeans::center::{Adder, Center, Mass, centers_of, masses};
 use crate::kmeans::kernel::MOST_LANES;
 use crate::kmeans::params::Metric;
 use crate::kmeans::space::{Nearest, Space, long_chunk};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 pub(super) struct Hamerly<'a, S: Space> {
     space: &'a S,

@@ -18,8 +18,8 @@ use super::center::{Center, Mass};
 use super::kernel::MOST_LANES;
 use super::params::{Params, StopReason};
 use super::space::{NONE, Space, distinct};
-use super::stopping::Referee;
-use crate::progress::{Cancelled, Progress};
+use super::stopping::Convergence;
+use crate::support::progress::{Cancelled, Progress};
 
 /// Bounds are widened by this share at each step, which covers the step's own rounding.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
@@ -84,7 +84,8 @@ fn iterate<S: Space>(
     params: &Params,
     progress: &Progress,
 ) -> Result<Run, Cancelled> {
-    let mut referee = Referee::new(params.stopping, params.metric, space.len(), space.total_square(), &engine.masses());
+    let mut convergence =
+        Convergence::new(params.stopping, params.metric, space.len(), space.total_square(), &engine.masses());
     let stop_reason = loop {
         let mut moves = engine.reassign(&mut labels, progress)?;
         let mut masses = engine.masses();
@@ -94,15 +95,22 @@ fn iterate<S: Space>(
             engine.forget_bounds();
             moves.extend(&refills);
         }
-        if let Some(reason) = referee.after_assignment(!moves.is_empty(), !refills.is_empty()) {
+        if let Some(reason) = convergence.after_assignment(!moves.is_empty(), !refills.is_empty()) {
             break reason;
         }
         let movement = engine.apply(&moves);
-        referee.after_update(&engine.masses(), movement);
+        convergence.after_update(&engine.masses(), movement);
         progress.advance(1)?;
     };
     let (centers, distances) = engine.finish(&labels);
-    Ok(Run { wcss: distances.iter().sum(), labels, centers, distances, iterations: referee.iterations, stop_reason })
+    Ok(Run {
+        wcss: distances.iter().sum(),
+        labels,
+        centers,
+        distances,
+        iterations: convergence.iterations,
+        stop_reason,
+    })
 }
 
 fn resize(masses: &mut [Mass], moves: &[Move]) {

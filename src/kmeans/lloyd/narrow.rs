@@ -15,7 +15,7 @@ use crate::kmeans::prefetch::prefetch_rare;
 use crate::kmeans::space::{AHEAD, CHUNK, NONE, Space};
 use crate::kmeans::sparse::SparseRows;
 use crate::kmeans::term_index::TermIndex;
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 pub(super) struct Narrow<'a> {
     text: &'a SparseRows,

@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::counts::CountsBuilder;
 use crate::kmeans::{Metric, Random, SparseRows, centers_of};
+use crate::support::counts::CountsBuilder;
 
 /// Rows of unequal lengths, each from common terms and those of a topic, in a ring of topics that overlap.
 /// The first column is negative, as the classic IDF makes that of a term in every document.

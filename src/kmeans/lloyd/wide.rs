@@ -14,7 +14,7 @@ use crate::kmeans::params::Metric;
 use crate::kmeans::space::{AHEAD, CHUNK, Space, long_chunk};
 use crate::kmeans::sparse::SparseRows;
 use crate::kmeans::term_index::{GROUPS, Groups, TermIndex};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 const ROWS_PER_PANEL: usize = 128;
 

@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use crate::counts::CountsBuilder;
 use crate::kmeans::restarts::best_run;
 use crate::kmeans::space::Space;
 use crate::kmeans::{Init, Params, Random, SparseRows};
-use crate::progress::{Cancelled, Progress};
+use crate::support::counts::CountsBuilder;
+use crate::support::progress::{Cancelled, Progress};
 
 const RESTARTS: usize = 10;
 

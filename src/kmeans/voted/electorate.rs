@@ -3,11 +3,11 @@
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::counts::{holders, row};
 use crate::kmeans::Random;
 use crate::kmeans::seeding::draw;
 use crate::kmeans::space::{CHUNK, NONE, Space};
 use crate::kmeans::sparse::SparseRows;
+use crate::support::counts::{holders, row};
 
 pub(super) struct Electorate {
     /// Each document's row in the corpus.

@@ -5,7 +5,7 @@
 
 use super::electorate::{Document, Electorate};
 use crate::kmeans::kernel::{Table, weighted_sums};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 /// A float's bits rise with its logarithm: exactly at powers of two, and in a straight line between.
 /// That is near enough to rank clusters, costs one instruction, and is the same on every CPU.

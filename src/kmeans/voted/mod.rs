@@ -18,7 +18,7 @@ use super::seeding::{shuffled, spread};
 use super::space::{NONE, Space};
 use super::sparse::SparseRows;
 use super::{Params, Random};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 use electorate::{Electorate, distinct_sample};
 use mixture::{Schedule, mixture};
 use single_moves::single_moves;

@@ -4,7 +4,7 @@
 
 use super::electorate::Electorate;
 use crate::kmeans::kernel::{Table, dots};
-use crate::progress::{Cancelled, Progress};
+use crate::support::progress::{Cancelled, Progress};
 
 const PASSES: usize = 6;
 

@@ -10,8 +10,8 @@ pub(super) use text::{Escaped, fitted};
 
 use super::wording::{counted, decimal, grouped, listed};
 use crate::Metric;
-use crate::atlas::{Atlas, Point, View};
-use crate::outcome::{Cluster, InputKind, Outcome};
+use crate::analysis::layout::{Atlas, Point, View};
+use crate::analysis::outcome::{Cluster, InputKind, Outcome};
 use crate::pipeline::Fit;
 
 /// The frame's width and height, which are pixels at a scale of 1.

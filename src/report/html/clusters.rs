@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{LABEL_EMS, LINE_EMS, heading, section};
-use crate::outcome::{Cluster, InputKind, TreeNode};
+use crate::analysis::outcome::{Cluster, InputKind, TreeNode};
 use crate::report::chart::{Chart, Escaped, fitted, gist};
 use crate::report::wording::{counted, decimal, grouped, listed};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{LINE_EMS, section};
-use crate::outcome::Outcome;
+use crate::analysis::outcome::Outcome;
 use crate::report::chart::{Escaped, fitted};
 use crate::report::wording::{counted, grouped};
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{FAINT_INK, MARGIN, TOP, axes, begin, gutter};
-use crate::outcome::{Sweep, SweepRun};
 use crate::report::chart::{PALETTE, Scale};
+use crate::topics::{Sweep, SweepRun};
 
 /// The room for one score, with its heading and ticks.
 const PANEL: [f64; 2] = [500.0, 300.0];

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{FAINT_INK, INK, MARGIN, TOP, axes, begin, gutter};
-use crate::atlas::View;
+use crate::analysis::layout::View;
 use crate::pipeline::Fit;
 use crate::report::chart::{Chart, Escaped, FRAME, LINE_HEIGHT, NAME_SIZE, fitted, gist};
 use crate::report::wording::{counted, grouped};

@@ -1,0 +1,172 @@
+//! A fit laid out in two dimensions, and each document's own terms. It is computed on demand, as plain data.
+
+mod islands;
+mod packing;
+mod plane;
+
+use std::collections::BTreeMap;
+
+use rand::SeedableRng;
+
+use crate::analysis::describe::least;
+use crate::analysis::outcome::Outcome;
+use crate::kmeans::{NONE, Random, Space, draw, members};
+use crate::model::Features;
+use crate::pipeline::{Fit, with_space};
+
+/// Past this many documents, an atlas holds a sample.
+const MOST_DOCUMENTS: usize = 25_000;
+
+/// Past this many clusters, an atlas holds the largest, since laying them out is quadratic.
+const MOST_CLUSTERS: usize = 2_000;
+
+/// A flat view that keeps less of the spread than this would pile clusters on each other.
+const LEAST_KEPT_VARIANCE: f64 = 0.7;
+
+const OWN_TERMS: usize = 10;
+
+pub(crate) type Point = [f64; 2];
+
+pub(crate) struct Atlas {
+    pub view: View,
+    /// By falling size.
+    pub regions: Vec<Region>,
+    /// In input order.
+    pub entries: Vec<Entry>,
+}
+
+/// What the two coordinates mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum View {
+    /// The first is a point's only value; the second merely spreads the points out.
+    Line,
+    /// A point's own two values.
+    Plane,
+    /// The first two principal components, and the share of the variance that they keep.
+    Principal { kept: f64 },
+    /// Each cluster is an island, and only nearness means anything.
+    Islands,
+}
+
+/// A cluster on the map.
+pub(crate) struct Region {
+    /// Its place in the outcome's clusters.
+    pub cluster: usize,
+    pub centre: Point,
+    /// Of its island; 0 in the other views.
+    pub radius: f64,
+}
+
+/// A document that is shown.
+pub(crate) struct Entry {
+    /// Its place in the outcome's documents.
+    pub document: usize,
+    /// Its cluster's place in the regions.
+    pub region: Option<usize>,
+    /// Its row and where that lies. Copies and unassigned documents have neither.
+    pub dot: Option<(usize, Point)>,
+}
+
+/// The dots of one cluster's rows, around its centre.
+struct Patch {
+    centre: Point,
+    radius: f64,
+    dots: Vec<Point>,
+}
+
+impl Atlas {
+    pub fn of(fit: &Fit) -> Self {
+        let all = &fit.outcome.clusters;
+        let mut clusters: Vec<usize> = (0..all.len()).collect();
+        clusters.sort_by_key(|&cluster| std::cmp::Reverse(all[cluster].size));
+        clusters.truncate(MOST_CLUSTERS);
+
+        let mut entries = choose_entries(&fit.outcome, &clusters);
+        let row_of = |entry: &Entry| fit.sources.binary_search(&(entry.document as u32)).ok();
+        let label = |entry: &Entry| row_of(entry).and(entry.region).map_or(NONE, |region| region as u32);
+        let groups = members(&entries.iter().map(label).collect::<Vec<_>>(), clusters.len());
+        let rows_of =
+            |group: &Vec<u32>| group.iter().filter_map(|&at| Some(row_of(&entries[at as usize])? as u32)).collect();
+        let rows: Vec<Vec<u32>> = groups.iter().map(rows_of).collect();
+
+        let (view, patches) = with_space!(&fit.rows, space => lay_out(space, fit, &clusters, &rows));
+        for ((group, rows), patch) in groups.iter().zip(&rows).zip(&patches) {
+            for ((&at, &row), &dot) in group.iter().zip(rows).zip(&patch.dots) {
+                entries[at as usize].dot = Some((row as usize, dot));
+            }
+        }
+        let region = |(cluster, Patch { centre, radius, .. })| Region { cluster, centre, radius };
+        Self { view, regions: clusters.into_iter().zip(patches).map(region).collect(), entries }
+    }
+}
+
+/// A row's heaviest columns and their weights, heaviest first.
+pub(crate) fn own_terms(fit: &Fit, row: usize) -> Vec<(u32, f64)> {
+    let sunk = |(column, weight): (u32, f64)| (weight > 0.0).then_some((-weight, column));
+    let weights = with_space!(&fit.rows, space => space.entries(row).filter_map(sunk).collect());
+    least(weights, OWN_TERMS).into_iter().map(|(weight, column)| (column, -weight)).collect()
+}
+
+/// What each of these columns is called. They may repeat.
+pub(crate) fn words(fit: &Fit, columns: impl Iterator<Item = u32>) -> BTreeMap<u32, String> {
+    let columns: hashbrown::HashSet<u32> = columns.collect();
+    columns.into_iter().filter_map(|column| Some((column, fit.model.features.word(column)?))).collect()
+}
+
+/// A row's values in the input's own units, if it is a point.
+pub(crate) fn coordinates(fit: &Fit, row: usize) -> Option<Vec<f64>> {
+    let Features::Points(frame) = &fit.model.features else { return None };
+    Some(with_space!(&fit.rows, space => frame.point(space.entries(row))))
+}
+
+/// Every document of `clusters` or of none or, if they are too many, one of each cluster and a sample of the rest.
+fn choose_entries(outcome: &Outcome, clusters: &[usize]) -> Vec<Entry> {
+    let regions: hashbrown::HashMap<u32, usize> =
+        clusters.iter().enumerate().map(|(region, &cluster)| (outcome.clusters[cluster].id, region)).collect();
+    let mut is_shown = vec![false; clusters.len()];
+    let (mut chosen, mut rest) = (Vec::new(), Vec::new());
+    for (at, document) in outcome.documents.iter().enumerate() {
+        match document.cluster.map(|number| regions.get(&number)) {
+            Some(None) => {}
+            Some(Some(&region)) if !is_shown[region] && document.duplicate_of.is_none() => {
+                is_shown[region] = true;
+                chosen.push(at);
+            }
+            _ => rest.push(at),
+        }
+    }
+    let drawn = draw(rest.len(), MOST_DOCUMENTS - chosen.len(), &mut Random::seed_from_u64(0));
+    chosen.extend(drawn.into_iter().map(|at| rest[at as usize]));
+    chosen.sort_unstable();
+    let region = |document: usize| outcome.documents[document].cluster.map(|number| regions[&number]);
+    chosen.into_iter().map(|document| Entry { document, region: region(document), dot: None }).collect()
+}
+
+/// `groups` holds the rows to draw of each of `clusters`.
+fn lay_out(space: &impl Space, fit: &Fit, clusters: &[usize], groups: &[Vec<u32>]) -> (View, Vec<Patch>) {
+    let clusters = clusters.iter().map(|&cluster| &fit.outcome.clusters[cluster]);
+    if let Features::Points(frame) = &fit.model.features {
+        if space.width() <= 2 {
+            let point = |values: &[f64], height: f64| [values[0], values.get(1).copied().unwrap_or(height)];
+            let dot = |&row: &u32| point(&frame.point(space.entries(row as usize)), plane::scatter(row as usize)[0]);
+            let patches = clusters.zip(groups).map(|(cluster, rows)| Patch {
+                centre: point(cluster.centroid.as_deref().unwrap_or(&frame.origin), 0.0),
+                radius: 0.0,
+                dots: rows.iter().map(dot).collect(),
+            });
+            return (if space.width() == 1 { View::Line } else { View::Plane }, patches.collect());
+        }
+        let flat = plane::Projector::new(space.width()).project(space, &groups.concat());
+        if flat.kept >= LEAST_KEPT_VARIANCE {
+            let mut dots = flat.dots.into_iter().map(|dot| dot.map(|value| value * frame.unit));
+            let patches = groups.iter().map(|rows| {
+                let dots: Vec<Point> = dots.by_ref().take(rows.len()).collect();
+                Patch { centre: plane::mean(&dots), radius: 0.0, dots }
+            });
+            return (View::Principal { kept: flat.kept }, patches.collect());
+        }
+    }
+    let by_number: hashbrown::HashMap<_, _> = fit.model.numbers.iter().zip(&fit.model.centers).collect();
+    let centers: Vec<_> = clusters.map(|cluster| by_number[&cluster.id]).collect();
+    (View::Islands, islands::lay_out(space, &centers, groups))
+}

@@ -1,0 +1,101 @@
+//! Counts → weighted rows.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::support::choice::choice;
+use crate::support::counts::{Counts, row};
+
+choice! {
+    /// The weight of a term's count in one document.
+    pub enum Tf {
+        /// The count ÷ the document's words
+        Sum,
+        /// The count ÷ the document's largest count
+        Max,
+        /// 1 + ln(count)
+        Log,
+        /// The count
+        Raw,
+    }
+}
+
+choice! {
+    /// The weight of a term that is in df of N documents.
+    pub enum Idf {
+        /// ln((N+1)/(df+1))
+        Smooth,
+        /// ln(N/(df+1))
+        Classic,
+        /// ln((N+1)/(df+1)) + 1
+        Sklearn,
+        /// 1
+        None,
+    }
+}
+
+choice! {
+    /// How a weighted row is scaled.
+    pub enum Norm {
+        /// To unit length
+        L2,
+        /// Not at all
+        None,
+    }
+}
+
+impl Idf {
+    pub(crate) fn weights(self, frequencies: &[u32], documents: usize) -> Vec<f64> {
+        let n = documents as f64;
+        let weight = |df: f64| match self {
+            Self::Smooth => libm::log((n + 1.0) / (df + 1.0)),
+            Self::Classic => libm::log(n / (df + 1.0)),
+            Self::Sklearn => libm::log((n + 1.0) / (df + 1.0)) + 1.0,
+            Self::None => 1.0,
+        };
+        let runs = frequencies.chunk_by(|a, b| a == b);
+        runs.flat_map(|run| std::iter::repeat_n(weight(run[0].into()), run.len())).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Weighting {
+    pub tf: Tf,
+    pub norm: Norm,
+    /// By column.
+    pub idf: Vec<f64>,
+}
+
+impl Weighting {
+    /// A weight for each entry of `counts`.
+    pub fn apply(&self, counts: &Counts) -> Vec<f32> {
+        let mut weights = vec![0.0; counts.nnz()];
+        let mut rest = &mut weights[..];
+        let lengths = counts.indptr().iter_outer_sz().map(|span| span.len()).collect::<Vec<_>>();
+        let rows: Vec<&mut [f32]> = lengths.into_iter().filter_map(|len| rest.split_off_mut(..len)).collect();
+        rows.into_par_iter().enumerate().with_min_len(256).for_each_init(Vec::new, |exact, (number, weights)| {
+            let (terms, counts) = row(counts, number);
+            self.weigh_row(terms, counts, exact, weights);
+        });
+        weights
+    }
+
+    fn weigh_row(&self, terms: &[u32], counts: &[f32], exact: &mut Vec<f64>, weights: &mut [f32]) {
+        let tf = |count: f32| match self.tf {
+            Tf::Log if count > 1.0 => 1.0 + libm::log(count.into()),
+            _ => f64::from(count),
+        };
+        exact.clear();
+        exact.extend(terms.iter().zip(counts).map(|(&term, &count)| tf(count) * self.idf[term as usize]));
+        // Unit length undoes any other divisor, so then `sum`, `max` and `raw` agree to the bit.
+        let divisor = match (self.norm, self.tf) {
+            (Norm::L2, _) => exact.iter().map(|weight| weight * weight).sum::<f64>().sqrt(),
+            (Norm::None, Tf::Sum) => counts.iter().map(|&count| f64::from(count)).sum(),
+            (Norm::None, Tf::Max) => counts.iter().fold(0.0, |most, &count| f64::from(count).max(most)),
+            (Norm::None, Tf::Log | Tf::Raw) => 1.0,
+        };
+        if divisor > 0.0 {
+            weights.iter_mut().zip(exact).for_each(|(weight, exact)| *weight = (*exact / divisor) as f32);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+mod arbitrary;
+mod files;
+mod folders;
+mod lists;
+mod numbers;
+mod scanning;
+mod tables;
+
+use std::fs;
+use std::io::Write;
+
+use tempfile::TempDir;
+
+use super::*;
+use files::gzip;
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+#[derive(Debug)]
+struct Found {
+    documents: Vec<Document>,
+    reading: Reading,
+}
+
+impl Found {
+    fn ids(&self) -> Vec<&str> {
+        self.documents.iter().map(|document| &*document.id).collect()
+    }
+
+    fn texts(&self) -> Vec<&str> {
+        self.documents.iter().map(|document| &*document.text).collect()
+    }
+
+    /// The labels, separated by spaces, with `-` for none.
+    fn labels(&self) -> String {
+        let labels: Vec<_> = self.documents.iter().map(|document| document.label.as_deref().unwrap_or("-")).collect();
+        labels.join(" ")
+    }
+
+    fn skipped(&self) -> Vec<(&str, &str)> {
+        self.reading.skipped.iter().map(|skipped| (&*skipped.id, &*skipped.reason)).collect()
+    }
+}
+
+fn drain(corpus: Corpus) -> Result<Found, Failure> {
+    let mut documents = Vec::new();
+    let sink = |batch, _| -> Result<(), Failure> {
+        documents.extend(batch);
+        Ok(())
+    };
+    let reading = corpus.scan(&Progress::default(), &mut [(); 3], |(), batch| batch, sink)?;
+    Ok(Found { documents, reading })
+}
+
+fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Found, Failure> {
+    drain(Corpus::open(&path, options)?)
+}
+
+/// With the one type, a list may mix byte strings of different lengths.
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    files::folder(files.iter().copied())
+}
+
+/// Calls `reader` on a file of this name and content.
+fn with_file<T>(name: &str, bytes: impl AsRef<[u8]>, reader: impl FnOnce(&Path) -> T) -> T {
+    let folder = folder(&[(name, bytes.as_ref())]);
+    let path = folder.path().join(name);
+    reader(&path)
+}
+
+fn defaults() -> ReadOptions {
+    ReadOptions::default()
+}
+
+/// Options from pairs such as `text=2,3 no-header`.
+fn options(flags: &str) -> ReadOptions {
+    let value = |name| flags.split(' ').find_map(|flag| flag.strip_prefix(name)).map(String::from);
+    ReadOptions {
+        encoding: value("encoding="),
+        text_column: value("text="),
+        label_column: value("label="),
+        id_column: value("id="),
+        no_header: value("no-header").is_some(),
+        labels_from: value("from=").map_or(LabelSource::Auto, |name| serde_json::from_value(name.into()).unwrap()),
+        ..ReadOptions::default()
+    }
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
+fn gbk(text: &str) -> Vec<u8> {
+    encoding_rs::GBK.encode(text).0.into_owned()
+}
+
+/// The same lines as other systems and editors save them.
+fn resaved(text: &str) -> [Vec<u8>; 7] {
+    [
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        text.trim_end().into(),
+        format!("{text}\n \n").into(),
+        format!("\u{feff}{text}").into(),
+        utf16(text),
+        gzip(text),
+    ]
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T, impl ToString>, expected: &str) {
+    let message = result.err().unwrap_or_else(|| panic!("accepted, instead of: {expected}")).to_string();
+    assert!(message.contains(expected), "{message:?} lacks {expected:?}");
+}

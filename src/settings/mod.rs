@@ -1,0 +1,216 @@
+//! Every choice that can change a result, under the names that flags, TOML and JSON share.
+
+mod frequency;
+
+use serde::{Deserialize, Serialize};
+
+use crate::features::tfidf::{Idf, Norm, Tf};
+use crate::kmeans::{self, Algorithm, Init, MergeBy, Metric, Split, Stopping};
+use crate::text::{Language, normalize};
+pub use frequency::Frequency;
+
+/// Restarts of a textbook start are not worth their time past this k.
+const MOST_CLUSTERS_TO_RESTART: usize = 100;
+const MOST_RESTARTS: usize = 100_000;
+
+/// How to cluster. `None` leaves a choice to the data; an outcome's settings show what it became.
+///
+/// ```
+/// let settings = newsclust::Settings { k: Some(8), dedup: true, ..Default::default() };
+/// assert_eq!(settings.max_iter, 100);
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The number of clusters. `None` takes the best of a sweep.
+    #[serde(with = "auto")]
+    pub k: Option<usize>,
+    /// Fixes every random choice.
+    pub seed: u64,
+    /// Which stems and stop words to use.
+    pub language: Language,
+    /// Added to the built-in stop words.
+    pub stop_words: Vec<String>,
+    /// Words that are kept whole in text without spaces.
+    pub user_dict: Vec<String>,
+    /// Counts the lines that recur across otherwise different documents.
+    pub keep_boilerplate: bool,
+    /// Counts near copies once.
+    pub dedup: bool,
+    /// The weight of a count.
+    pub tf: Tf,
+    /// The weight of a term.
+    pub idf: Idf,
+    /// The length of a row.
+    pub norm: Norm,
+    /// Drops terms in fewer documents. `None` is 2, or 1 below 50 documents.
+    #[serde(with = "auto")]
+    pub min_df: Option<Frequency>,
+    /// Drops terms in more documents.
+    pub max_df: Frequency,
+    /// `None` is cosine for text and Euclidean for points.
+    #[serde(with = "auto")]
+    pub metric: Option<Metric>,
+    /// `None` is the voted start for text and k-means++ for points.
+    #[serde(with = "auto")]
+    pub init: Option<Init>,
+    /// Runs of which the lowest WCSS is kept. `None` is 1 for the voted start or a k above 100, else 10.
+    #[serde(with = "auto")]
+    pub restarts: Option<usize>,
+    /// Plain or bisecting k-means.
+    pub algorithm: Algorithm,
+    /// Which cluster bisecting splits next.
+    pub split: Split,
+    /// Merges the k clusters down to this many.
+    #[serde(deserialize_with = "auto::deserialize")]
+    pub merge_to: Option<usize>,
+    /// Which pair is merged next.
+    pub merge_by: MergeBy,
+    /// The most iterations in one run.
+    pub max_iter: usize,
+    /// Stops when WCSS falls by less than this share. 0 is off.
+    pub wcss_tol: f64,
+    /// Stops when the centroids' summed squared movement is less than this. 0 is off.
+    pub move_tol: f64,
+    /// Terms listed for each cluster.
+    pub top: usize,
+    /// Also groups the articles that report one event.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stories: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let kmeans::Params { k, seed, algorithm, split, merge_to, merge_by, stopping, .. } = kmeans::Params::new(5);
+        Self {
+            k: Some(k),
+            seed,
+            language: Language::Auto,
+            stop_words: Vec::new(),
+            user_dict: Vec::new(),
+            keep_boilerplate: false,
+            dedup: false,
+            tf: Tf::Sum,
+            idf: Idf::Smooth,
+            norm: Norm::L2,
+            min_df: None,
+            max_df: Frequency::Percent(100.0),
+            metric: None,
+            init: None,
+            restarts: None,
+            algorithm,
+            split,
+            merge_to,
+            merge_by,
+            max_iter: stopping.max_iter,
+            wcss_tol: stopping.wcss_tol,
+            move_tol: stopping.move_tol,
+            top: 10,
+            stories: false,
+        }
+    }
+}
+
+/// A setting whose value cannot work, whatever the data.
+#[derive(Debug, thiserror::Error)]
+#[error("{name} is {value}, but {rule}")]
+pub struct SettingsError {
+    /// The setting.
+    pub name: &'static str,
+    value: String,
+    rule: &'static str,
+}
+
+impl SettingsError {
+    pub(crate) fn unless(
+        holds: bool,
+        name: &'static str,
+        value: impl ToString,
+        rule: &'static str,
+    ) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self { name, value: value.to_string(), rule }) }
+    }
+}
+
+impl Settings {
+    /// Checks the values, and puts the word lists in their one normal form.
+    pub(crate) fn checked(&self, is_points: bool) -> Result<Self, SettingsError> {
+        for (name, count) in
+            [("k", self.k), ("restarts", self.restarts), ("merge_to", self.merge_to), ("max_iter", Some(self.max_iter))]
+        {
+            SettingsError::unless(count != Some(0), name, 0, "it must be at least 1")?;
+        }
+        for (name, tolerance) in [("wcss_tol", self.wcss_tol), ("move_tol", self.move_tol)] {
+            let usable = tolerance.is_finite() && tolerance >= 0.0;
+            SettingsError::unless(usable, name, tolerance, "it must be a finite number of at least 0")?;
+        }
+        let restarts = self.restarts.unwrap_or(1);
+        SettingsError::unless(restarts <= MOST_RESTARTS, "restarts", restarts, "it can be at most 100000")?;
+        let votes_on_points = is_points && self.init == Some(Init::Voted);
+        SettingsError::unless(!votes_on_points, "init", "voted", "that needs text; use kmeans++, sample or range")?;
+        if let (Some(k), Some(to)) = (self.k, self.merge_to) {
+            SettingsError::unless(
+                to <= k,
+                "merge_to",
+                format_args!("{to} and k is {k}"),
+                "merging cannot add clusters",
+            )?;
+        }
+        let tidy = |words: &[String]| {
+            let mut words: Vec<_> = words.iter().map(|word| normalize(word.trim()).into_owned()).collect();
+            words.retain(|word| !word.is_empty());
+            words.sort_unstable();
+            words.dedup();
+            words
+        };
+        Ok(Self {
+            stop_words: tidy(&self.stop_words),
+            user_dict: tidy(&self.user_dict),
+            metric: self.metric.or(Some(if is_points { Metric::Euclidean } else { Metric::Cosine })),
+            init: self.init.or(Some(if is_points { Init::KMeansPlusPlus } else { Init::Voted })),
+            ..self.clone()
+        })
+    }
+
+    pub(crate) fn warning_for(&self, reason: kmeans::StopReason) -> Option<String> {
+        let warning = format!("k-means was still moving after {} iterations; --max-iter allows more", self.max_iter);
+        (reason == kmeans::StopReason::MaxIter).then_some(warning)
+    }
+
+    pub(crate) fn kmeans(&self, k: usize) -> kmeans::Params {
+        let init = self.init.unwrap_or(Init::Voted);
+        kmeans::Params {
+            k,
+            metric: self.metric.unwrap_or(Metric::Cosine),
+            init,
+            votes: true,
+            restarts: self.restarts.unwrap_or(if init == Init::Voted || k > MOST_CLUSTERS_TO_RESTART { 1 } else { 10 }),
+            algorithm: self.algorithm,
+            split: self.split,
+            merge_to: self.merge_to,
+            merge_by: self.merge_by,
+            stopping: Stopping { max_iter: self.max_iter, wcss_tol: self.wcss_tol, move_tol: self.move_tol },
+            seed: self.seed,
+        }
+    }
+}
+
+/// TOML has no null, so `None` is spelled "auto" or "none".
+mod auto {
+    use serde::de::{DeserializeOwned, Error};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        match value {
+            Some(value) => value.serialize(serializer),
+            None => serializer.serialize_str("auto"),
+        }
+    }
+
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            value if value == "auto" || value == "none" => Ok(None),
+            value => serde_json::from_value(value).map_err(D::Error::custom),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Small things that every stage uses.
+
+pub(crate) mod choice;
+pub(crate) mod counts;
+pub(crate) mod lazy;
+pub(crate) mod memory;
+pub(crate) mod message;
+pub(crate) mod progress;
