@@ -288,7 +288,7 @@ mod on_unix {
 
     use super::*;
 
-    const MODEL: &[u8] = include_bytes!("fixtures/format-1.model");
+    const MODEL: &[u8] = include_bytes!("fixtures/format-1/english.model");
 
     fn process(place: &TempDir, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_newsclust"));
