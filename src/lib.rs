@@ -33,6 +33,7 @@ mod model;
 mod pipeline;
 pub mod report;
 mod settings;
+mod stories;
 mod support;
 mod text;
 mod topics;
@@ -40,20 +41,25 @@ mod topics;
 /// Reading folders, tables, numbers and lists of words.
 pub mod corpus {
     pub use crate::input::*;
+    pub use crate::pipeline::read_topics;
 }
 
-pub use analysis::outcome::{Assignment, Cluster, Outcome, Remarks, Scores, Summary, Term, TreeNode};
-pub use error::{Error, VocabularyError};
-pub use features::points::PointsError;
-pub use features::tfidf::{Idf, Norm, Tf};
+pub use analysis::{
+    Assignment, Cluster, GoneTopic, NewTerm, Outcome, Period, Prediction, Scores, Subtopic, Summary, TreeNode, Trend,
+    UNFAMILIAR,
+};
+pub use error::{Error, ModelError, PointsError, VocabularyError};
 pub use features::vocabulary::Boilerplate;
+pub use features::{Remarks, Term};
+pub use input::dates::Date;
 pub use input::{Corpus, Document, Input, InputKind, Points, ReadOptions};
 pub use kmeans::scores::Agreement;
 pub use kmeans::{Algorithm, Init, KMeansError, MergeBy, Metric, Split, StopReason};
-pub use model::{Model, ModelError, Prediction};
+pub use model::Model;
 pub use pipeline::{DEFAULT_SWEEP, Fit, Job, Start, Vectors, fit};
 pub use report::file::Output;
-pub use settings::{Frequency, Settings, SettingsError};
+pub use settings::{Frequency, Idf, NamedTopic, Norm, Settings, SettingsError, Tf};
+pub use stories::Story;
 pub use support::counts::Counts;
 pub use support::memory::OutOfMemory;
 pub use support::message::{Message, Setting};

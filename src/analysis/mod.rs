@@ -1,5 +1,21 @@
-//! Topics → descriptions.
+//! A dataset, its topics and its placements → what people read: terms, names, examples, scores, timelines, a map.
 
-pub(crate) mod describe;
+mod assignment;
+mod clusters;
+mod examples;
 pub(crate) mod layout;
-pub(crate) mod outcome;
+mod names;
+mod novelty;
+mod outcome;
+mod phrases;
+mod terms;
+mod timeline;
+
+pub use assignment::Assignment;
+pub(crate) use assignment::{Placed, assignments};
+pub(crate) use clusters::{Description, describe, describe_sums};
+pub(crate) use names::{GivenNames, Namer};
+pub(crate) use novelty::{Familiarity, new_terms};
+pub use novelty::{NewTerm, UNFAMILIAR};
+pub use outcome::{Cluster, GoneTopic, Outcome, Prediction, Scores, Subtopic, Summary, TreeNode};
+pub use timeline::{Period, Trend};

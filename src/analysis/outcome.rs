@@ -1,12 +1,20 @@
 //! What a job found, as plain data. The JSON output is these types, serialised.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
+use serde::Serialize;
+
+use super::assignment::Assignment;
+use super::novelty::NewTerm;
+use super::timeline::{Period, Trend};
 use crate::features::vocabulary::Boilerplate;
-pub use crate::input::InputKind;
-use crate::input::Skipped;
+use crate::features::{Remarks, Term, Vectorizer};
+use crate::input::dates::Date;
+use crate::input::{InputKind, Skipped};
 use crate::kmeans::StopReason;
 use crate::settings::Settings;
+use crate::stories::Story;
+use crate::topics::Sweep;
 
 /// The result of a fit.
 #[derive(Clone, Debug, Serialize)]
@@ -20,6 +28,17 @@ pub struct Outcome {
     pub scores: Scores,
     /// In the order of their numbers.
     pub clusters: Vec<Cluster>,
+    /// After a refit, the topics that ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gone: Option<Vec<GoneTopic>>,
+    /// The first day of each period of the timelines. There are none without dates.
+    pub periods: Vec<Date>,
+    /// How long those periods are.
+    #[serde(skip)]
+    pub period: Option<Period>,
+    /// If they were asked for, the largest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stories: Option<Vec<Story>>,
     /// The splits of a bisecting fit. The root is first, and children follow their parent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tree: Option<Vec<TreeNode>>,
@@ -30,23 +49,14 @@ pub struct Outcome {
     pub boilerplate: Vec<Boilerplate>,
     /// In input order.
     pub documents: Vec<Assignment>,
+    /// The names of the documents' [`cells`](Assignment::cells).
+    #[serde(skip)]
+    pub kept_columns: Vec<String>,
     /// What was not read, and why.
     pub skipped: Vec<Skipped>,
     /// What a person should know of this run.
     #[serde(skip)]
     pub remarks: Remarks,
-}
-
-/// What accompanies a result without being part of it.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Remarks {
-    /// How the input was understood, such as where the labels came from.
-    pub notes: Vec<String>,
-    /// What may need the user's attention.
-    pub warnings: Vec<String>,
-    /// Seconds for each stage, in order.
-    pub timings: Vec<(&'static str, f64)>,
 }
 
 /// Counts, and how the run ended.
@@ -73,6 +83,28 @@ pub struct Summary {
     pub wcss: f64,
 }
 
+impl Summary {
+    pub(crate) fn new(
+        vectorizer: &Vectorizer,
+        documents: usize,
+        iterations: usize,
+        stop_reason: StopReason,
+        wcss: f64,
+    ) -> Self {
+        Self {
+            input: vectorizer.kind(),
+            documents,
+            unassigned: 0,
+            duplicates: 0,
+            terms: vectorizer.width(),
+            languages: vectorizer.text().map(|text| text.vocabulary.rules.languages.clone()).unwrap_or_default(),
+            iterations,
+            stop_reason,
+            wcss: wcss * vectorizer.unit() * vectorizer.unit(),
+        }
+    }
+}
+
 /// A score is `None` where it is undefined, as the first three are without labels.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -92,13 +124,18 @@ pub struct Scores {
 }
 
 /// One topic.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Cluster {
     /// Its number.
     pub id: u32,
     /// Its documents, with copies counted once.
     pub size: usize,
+    /// The user's name for it, or else a few of its words and phrases. No other topic has the same.
+    pub name: String,
+    /// The words from which it would be found again: the user's, or else more of its top terms.
+    #[serde(skip)]
+    pub keywords: Vec<String>,
     /// The terms that set it apart, strongest first.
     pub top_terms: Vec<Term>,
     /// The ids of its most typical documents.
@@ -107,7 +144,19 @@ pub struct Cluster {
     #[serde(skip)]
     pub headlines: Vec<String>,
     /// Its documents by label.
-    pub label_counts: std::collections::BTreeMap<String, usize>,
+    pub label_counts: BTreeMap<String, usize>,
+    /// Its documents by source.
+    pub source_counts: BTreeMap<String, usize>,
+    /// Its documents in each of the outcome's periods.
+    pub timeline: Vec<usize>,
+    /// Whether its share of the latest periods differs from its share before by more than chance.
+    pub trend: Option<Trend>,
+    /// After a refit, whether the earlier model had no such topic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new: Option<bool>,
+    /// If they were asked for. A topic that does not divide has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtopics: Option<Vec<Subtopic>>,
     /// For points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub centroid: Option<Vec<f64>>,
@@ -119,15 +168,6 @@ impl Cluster {
         let (label, &count) = self.label_counts.iter().rev().max_by_key(|&(_, count)| count)?;
         Some((label, count as f64 / self.label_counts.values().sum::<usize>() as f64))
     }
-}
-
-/// A word and how strongly it marks a cluster.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Term {
-    /// A real word of the corpus or, for a matrix, a column's number from 1.
-    pub term: String,
-    /// Its mean weight inside the cluster, less its mean weight outside.
-    pub weight: f64,
 }
 
 /// A group of documents on the way down a bisecting fit.
@@ -146,30 +186,52 @@ pub struct TreeNode {
     pub cluster: Option<u32>,
 }
 
-/// Where one document went.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// A part of a topic.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Assignment {
-    /// Its path under the corpus, its id column or its row number.
-    pub id: String,
-    /// `None` comes with a reason.
-    pub cluster: Option<u32>,
-    /// The label that it came with.
-    pub label: Option<String>,
-    /// The Euclidean distance to its cluster's centroid.
-    pub distance: Option<f64>,
-    /// In a prediction, the second nearest cluster.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub runner_up: Option<u32>,
-    /// Why it has no cluster.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<&'static str>,
-    /// The id of the document that it nearly repeats, whose cluster and distance it shares.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub duplicate_of: Option<String>,
-    /// Its first line that is not boilerplate, shortened.
-    #[serde(skip)]
-    pub headline: String,
+pub struct Subtopic {
+    /// Its number within the topic.
+    pub id: u32,
+    /// Its documents, with copies counted once.
+    pub size: usize,
+    /// A few words and phrases.
+    pub name: String,
+    /// The terms that set it apart from the rest of its topic.
+    pub top_terms: Vec<Term>,
+    /// The ids of its most typical documents. A model holds none.
+    pub examples: Vec<String>,
 }
 
-pub use crate::topics::Sweep;
+/// A topic of an earlier model that a refit did not find again.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GoneTopic {
+    /// The number that it had, which a new topic has taken.
+    pub id: u32,
+    /// The name that it had.
+    pub name: String,
+}
+
+/// Where new documents went, and what in them the model has not seen.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// In input order.
+    pub documents: Vec<Assignment>,
+    /// The documents that each cluster took, in the order of their numbers.
+    pub sizes: Vec<usize>,
+    /// Those with no cluster.
+    pub unassigned: usize,
+    /// Those with a novelty of [`UNFAMILIAR`](crate::UNFAMILIAR) or more.
+    pub unfamiliar: usize,
+    /// The few of those that have a cluster and the highest novelty.
+    pub most_novel: Vec<Assignment>,
+    /// The terms that are far commoner here than in the model, the most striking first.
+    pub new_terms: Vec<NewTerm>,
+    /// If they were asked for, the largest first.
+    pub stories: Option<Vec<Story>>,
+    /// What was not read, and why.
+    pub skipped: Vec<Skipped>,
+    /// Notes and warnings about the input.
+    pub remarks: Remarks,
+}

@@ -2,13 +2,12 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::Context;
 use clap::ArgMatches;
-use newsclust::corpus::{self, VECTOR_FILES};
+use newsclust::corpus::{self, DateFormat, VECTOR_FILES};
 use newsclust::report::{self, printable, terminal};
-use newsclust::{Assignment, Error, Input, InputKind, Job, Model, Prediction, Settings, Start};
+use newsclust::{Error, Input, InputKind, Job, Model, Prediction, Settings, Start};
 
 use super::Usage;
 use super::assignments::Assignments;
@@ -23,13 +22,19 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     let earlier = flags.from_model.as_ref().map(Model::load).transpose()?;
     let settings = earlier.as_ref().map_or_else(Settings::default, |model| model.settings().clone());
     let config = Config::new(settings, &flags.running, &flags.reading)?;
-    let config = config.with_text(&flags.text)?.with_clustering(&flags.clustering).with_fit(flags);
     let source = flags.source.resolve(earlier.as_ref().map_or(InputKind::Corpus, Model::input_kind));
-    let outputs = [&flags.exports.json, &flags.exports.csv, &flags.html, &flags.plot, &flags.save_model];
-    // A model may be updated in place, since it is already loaded and is replaced atomically.
-    let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
-    let updates = place(&flags.from_model) == place(&flags.save_model);
-    let inputs = [&flags.start, if updates { &None } else { &flags.from_model }];
+    let mut config = config.with_text(&flags.text)?.with_clustering(&flags.clustering).with_fit(flags, source.0)?;
+    config.reading.preferred_text_columns = earlier.iter().flat_map(Model::text_columns).cloned().collect();
+    let outputs =
+        [&flags.exports.json, &flags.exports.csv, &flags.html, &flags.plot, &flags.save_model, &flags.save_topics];
+    // A model or a topics file may be updated in place, since it is already loaded and is replaced atomically.
+    let unless_updated = |read: &Option<PathBuf>, saved: &Option<PathBuf>| {
+        let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
+        read.clone().filter(|_| place(read) != place(saved))
+    };
+    let (model, topics) =
+        (unless_updated(&flags.from_model, &flags.save_model), unless_updated(&config.topics, &flags.save_topics));
+    let inputs = [&flags.start, &model, &topics];
     let run = Run::new(config, source, &flags.reading, &flags.running, given)?.checked(&outputs, &inputs)?;
 
     let start = match (&earlier, &flags.start) {
@@ -48,6 +53,7 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     files.write(flags.html.as_deref(), |out| report::html::write(&fit, out))?;
     files.write(flags.plot.as_deref(), |out| report::svg::map(&fit, out))?;
     files.write(flags.save_model.as_deref(), |out| out.write_all(&fit.model.to_bytes()?))?;
+    files.write(flags.save_topics.as_deref(), |out| report::topics::write(outcome, out))?;
     run.finish(files, opening, &outcome.remarks, |out| terminal::write(outcome, out))?;
     // The process is about to end, and freeing each document first would only delay that.
     std::mem::forget(fit);
@@ -75,34 +81,34 @@ pub fn sweep(flags: &SweepFlags, given: &ArgMatches) -> anyhow::Result<()> {
 
 pub fn predict(flags: &PredictFlags, given: &ArgMatches) -> anyhow::Result<()> {
     let model = Model::load(&flags.model)?;
-    let config = Config::new(Settings::default(), &flags.running, &flags.reading)?;
+    // A model that was fitted with stories lends their settings, but a prediction waits for them only when asked.
+    let Settings { story_similarity, story_days, .. } = *model.settings();
+    let config =
+        Config::new(Settings { story_similarity, story_days, ..Settings::default() }, &flags.running, &flags.reading)?;
+    let mut config = config.with_stories(flags.stories, &flags.grouping);
+    config.reading.preferred_text_columns = model.text_columns().to_vec();
+    let prints_lines = flags.exports.json.is_none() && flags.exports.csv.is_none();
+    if prints_lines && !config.settings.stories {
+        // The lines show no date, so they need not wait until the dates show which way round they are.
+        config.reading.date_format.get_or_insert(DateFormat::DayFirst);
+    }
     let run = Run::new(config, flags.source.resolve(model.input_kind()), &flags.reading, &flags.running, given)?;
     let run = run.checked(&[&flags.exports.json, &flags.exports.csv], &[&Some(flags.model.clone())])?;
     let (input, opening) = run.open()?;
 
-    let mut assignments = Assignments::begin(&flags.exports, &model)?;
-    let prints_lines = flags.exports.json.is_none() && flags.exports.csv.is_none();
-    let (mut sizes, mut unassigned) = (vec![0; model.k()], 0);
-    let take = |documents: Vec<Assignment>| {
-        for document in &documents {
-            *document.cluster.map_or(&mut unassigned, |cluster| &mut sizes[cluster as usize]) += 1;
-        }
-        assignments.write(&documents)
+    let kept_columns = if let Input::Corpus(corpus) = &input { corpus.kept_columns() } else { &[] };
+    let mut assignments = Assignments::begin(&flags.exports, &model, kept_columns)?;
+    let prediction = watched(run.reports && !prints_lines, |progress| {
+        Job::new(&run.config.settings, progress).predict_each(&model, input, |documents| assignments.write(&documents))
+    });
+    let (prediction, is_whole) = match prediction {
+        Err(Error::Cancelled(_)) => (Prediction::default(), false),
+        prediction => (prediction?, true),
     };
-    let (clock, shows_bar) = (Instant::now(), run.reports && !prints_lines);
-    let mut prediction = match watched(shows_bar, |progress| model.predict_each(input, progress, take)) {
-        Err(Error::Cancelled(_)) => Prediction::default(),
-        prediction => prediction?,
-    };
-    prediction.remarks.timings.push(("predict", clock.elapsed().as_secs_f64()));
-
-    run.finish(assignments.finish(&prediction.skipped)?, opening, &prediction.remarks, |mut out| {
-        if prints_lines {
-            return terminal::skipped(&prediction.skipped, std::io::stderr());
-        }
-        terminal::notes(&prediction.remarks.notes, &mut out)?;
-        terminal::tally(&sizes, unassigned, model.top_terms(), &mut out)?;
-        terminal::skipped(&prediction.skipped, out)
+    run.finish(assignments.finish(&prediction)?, opening, &prediction.remarks, |out| match (is_whole, prints_lines) {
+        (false, _) => Ok(()),
+        (true, true) => terminal::prediction(&prediction, &model, std::io::stderr().lock()),
+        (true, false) => terminal::prediction(&prediction, &model, out),
     })
 }
 

@@ -21,6 +21,7 @@ pub struct Config {
     /// Files of words, which are read once their encoding is settled.
     pub stop_words: Option<PathBuf>,
     pub user_dict: Option<PathBuf>,
+    pub topics: Option<PathBuf>,
     /// 0 is every core.
     pub threads: u16,
     /// Whether k was asked for, rather than left at its default.
@@ -101,6 +102,7 @@ impl Config {
             ("threads", value) => self.threads = value.try_into::<u16>()?.min(MOST_THREADS),
             ("stop_words", Value::String(file)) => self.stop_words = Some(folder.join(file)),
             ("user_dict", Value::String(file)) => self.user_dict = Some(folder.join(file)),
+            ("topics", Value::String(file)) => self.topics = Some(folder.join(file)),
             (_, value) => {
                 let mut settings: serde_json::Map<_, _> =
                     serde_json::from_value(serde_json::to_value(&self.settings)?)?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgGroup, Args, Parser, Subcommand};
+use clap::{Arg, ArgGroup, Args, CommandFactory, Parser, Subcommand};
 use newsclust::corpus::{DateFormat, LabelSource};
 use newsclust::{Algorithm, Frequency, Idf, Init, Language, MergeBy, Metric, Norm, Split, Tf};
 
@@ -54,9 +54,15 @@ pub enum Command {
 pub struct FitFlags {
     #[command(flatten)]
     pub source: Source,
-    /// Clusters to find, or auto [default: 5]
+    /// Topics to find, or auto
     #[arg(short, value_name = "N", value_parser = count_or_auto)]
     pub k: Option<Auto<usize>>,
+    /// Divide each topic again
+    #[arg(long)]
+    pub subtopics: bool,
+    /// Also group the articles that report one event
+    #[arg(long)]
+    pub stories: bool,
     /// Write one page, to browse and share
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
@@ -68,6 +74,12 @@ pub struct FitFlags {
     /// Write a model, for predict
     #[arg(long, value_name = "FILE")]
     pub save_model: Option<PathBuf>,
+    /// Start from your own topics: "Name: word, other words" on each line
+    #[arg(long, value_name = "FILE", conflicts_with = "start")]
+    pub topics: Option<PathBuf>,
+    /// Write the topics in that form, to edit
+    #[arg(long, value_name = "FILE")]
+    pub save_topics: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
@@ -83,12 +95,17 @@ pub struct FitFlags {
     /// Merge the k clusters down to N
     #[arg(long, value_name = "N")]
     pub merge_to: Option<usize>,
-    /// Which pair is merged next [default: sse]
+    /// Which pair is merged next
     #[arg(long, value_name = "RULE")]
     pub merge_by: Option<MergeBy>,
-    /// Terms listed per cluster [default: 10]
+    /// Terms listed per cluster
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
+    /// Characters of each article in the page; 0 for none
+    #[arg(long, value_name = "N")]
+    pub excerpt: Option<usize>,
+    #[command(flatten)]
+    pub grouping: Grouping,
     #[command(flatten)]
     pub running: Running,
 }
@@ -126,8 +143,13 @@ pub struct PredictFlags {
     pub source: Source,
     #[command(flatten)]
     pub exports: Exports,
+    /// Also group the articles that report one event; nothing is written until the input ends
+    #[arg(long)]
+    pub stories: bool,
     #[command(flatten)]
     pub reading: Reading,
+    #[command(flatten)]
+    pub grouping: Grouping,
     #[command(flatten)]
     pub running: Running,
 }
@@ -230,7 +252,7 @@ pub struct Reading {
 #[derive(Args)]
 #[command(next_help_heading = "Words and weights")]
 pub struct Text {
-    /// A language code, or none for no stems and no stop words [default: auto]
+    /// A language code, or none for no stems and no stop words
     #[arg(long, value_name = "CODE")]
     pub language: Option<Language>,
     /// Words added to the built-in stop list
@@ -245,19 +267,19 @@ pub struct Text {
     /// Count near copies once
     #[arg(long)]
     pub dedup: bool,
-    /// The weight of a count [default: sum]
+    /// The weight of a count
     #[arg(long)]
     pub tf: Option<Tf>,
-    /// The weight of a term [default: smooth]
+    /// The weight of a term
     #[arg(long)]
     pub idf: Option<Idf>,
-    /// The length of a row [default: l2]
+    /// The length of a row
     #[arg(long)]
     pub norm: Option<Norm>,
     /// Drop terms in fewer documents: a count or a share [default: 2; 1 below 50 documents]
     #[arg(long, value_name = "N|N%")]
     pub min_df: Option<Frequency>,
-    /// Drop terms in more documents [default: 100%]
+    /// Drop terms in more documents
     #[arg(long, value_name = "N|N%")]
     pub max_df: Option<Frequency>,
 }
@@ -274,24 +296,35 @@ pub struct Clustering {
     /// Runs of which the best is kept [default: 1 when voted or k > 100, else 10]
     #[arg(long, value_name = "N")]
     pub restarts: Option<usize>,
-    /// [default: kmeans]
+    /// Plain or bisecting k-means
     #[arg(long)]
     pub algorithm: Option<Algorithm>,
-    /// Which cluster bisecting splits next [default: best-gain]
+    /// Which cluster bisecting splits next
     #[arg(long, value_name = "RULE")]
     pub split: Option<Split>,
-    /// The most iterations in a run [default: 100]
+    /// The most iterations in a run
     #[arg(long, value_name = "N")]
     pub max_iter: Option<usize>,
-    /// Stop when WCSS falls by less than this share; 0 is off [default: 1e-6]
+    /// Stop when WCSS falls by less than this share; 0 is off
     #[arg(long, value_name = "X")]
     pub wcss_tol: Option<f64>,
-    /// Stop when the summed squared centroid movement is less; 0 is off [default: 1e-6]
+    /// Stop when the summed squared centroid movement is less; 0 is off
     #[arg(long, value_name = "X")]
     pub move_tol: Option<f64>,
-    /// Fixes every random choice [default: 0]
+    /// Fixes every random choice
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Stories")]
+pub struct Grouping {
+    /// How alike the articles of a story must be, from 0 to 1
+    #[arg(long, value_name = "X")]
+    pub story_similarity: Option<f64>,
+    /// The longest gap within a story, in days
+    #[arg(long, value_name = "N")]
+    pub story_days: Option<u32>,
 }
 
 #[derive(Args)]
@@ -313,6 +346,23 @@ pub const MOST_THREADS: u16 = 1024;
 /// A value, or `auto`.
 #[derive(Clone, Copy)]
 pub struct Auto<T>(pub Option<T>);
+
+/// The command, with the library's own defaults in its help.
+pub fn command() -> clap::Command {
+    let defaults = serde_json::to_value(newsclust::Settings::default()).unwrap_or_default();
+    let with_default = |flag: Arg| {
+        let help = flag.get_help().map(ToString::to_string).unwrap_or_default();
+        let default = match &defaults[flag.get_id().as_str()] {
+            // Some defaults depend on the input, and their help says how.
+            _ if help.contains("[default") => return flag,
+            serde_json::Value::String(name) => name.clone(),
+            serde_json::Value::Number(number) => number.to_string(),
+            _ => return flag,
+        };
+        flag.help(format!("{help} [default: {default}]"))
+    };
+    Cli::command().mut_args(with_default).mut_subcommands(|command| command.mut_args(with_default))
+}
 
 /// Keeps shared flags that a subcommand refuses out of its help.
 fn hide(names: &'static [&str]) -> impl Fn(Arg) -> Arg {

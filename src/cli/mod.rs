@@ -12,11 +12,12 @@ mod watch;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::FromArgMatches;
+use newsclust::Setting;
 use newsclust::corpus::ReadError;
 use newsclust::report::printable;
 
-use flags::{Cli, Command};
+use flags::Command;
 
 /// A request that is wrong whatever the data.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +26,9 @@ struct Usage(String);
 
 pub fn main() -> ExitCode {
     let Err(error) = dispatch() else { return ExitCode::SUCCESS };
-    tell("error", &format!("{error:#}"));
+    let of_library = error.downcast_ref().map(newsclust::Error::message);
+    let message = of_library.or_else(|| error.downcast_ref().map(ReadError::message));
+    tell("error", &message.map_or_else(|| format!("{error:#}"), |message| message.spelled(Setting::flag)));
     let is_usage = error.is::<Usage>()
         || error.downcast_ref().is_some_and(newsclust::Error::is_usage)
         || error.downcast_ref().is_some_and(ReadError::is_usage);
@@ -33,7 +36,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch() -> anyhow::Result<()> {
-    let matches = match Cli::command().try_get_matches() {
+    let matches = match flags::command().try_get_matches() {
         Ok(matches) => matches,
         Err(error) => match late_command().filter(|_| error.use_stderr()) {
             Some(name) => {
@@ -54,7 +57,7 @@ fn dispatch() -> anyhow::Result<()> {
         Command::Vectorize(flags) => commands::vectorize(&flags, given),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "newsclust", &mut script);
+            clap_complete::generate(shell, &mut flags::command(), "newsclust", &mut script);
             Ok(outputs::Sink::stdout().write(|out| out.write_all(&script))?)
         }
     }
@@ -64,7 +67,7 @@ fn dispatch() -> anyhow::Result<()> {
 fn late_command() -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     words.first().filter(|first| first.starts_with('-'))?;
-    let cli = Cli::command();
+    let cli = flags::command();
     let takes_value = |word: &str| {
         let mut flags = cli.get_subcommands().chain([&cli]).flat_map(clap::Command::get_arguments);
         flags.any(|flag| {

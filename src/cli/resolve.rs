@@ -9,7 +9,7 @@ use newsclust::{Algorithm, Init, InputKind, Setting, Settings};
 
 use super::Usage;
 use super::config::Config;
-use super::flags::{Clustering, FitFlags, Reading, Running, Source, Text};
+use super::flags::{Clustering, FitFlags, Grouping, Reading, Running, Source, Text};
 
 /// Sets each named field of `$target` from the flag of the same name, if that was given.
 macro_rules! overlay {
@@ -78,14 +78,29 @@ impl Config {
         self
     }
 
-    pub fn with_fit(mut self, flags: &FitFlags) -> Self {
-        overlay!(self.settings, flags, merge_to, merge_by, top);
+    pub fn with_fit(mut self, flags: &FitFlags, kind: InputKind) -> anyhow::Result<Self> {
+        overlay!(self.settings, flags, merge_to, merge_by, top, excerpt);
+        self.settings.subtopics |= flags.subtopics;
+        overlay!(self, flags, topics);
+        if let Some(path) = self.topics.as_ref().filter(|_| kind == InputKind::Corpus) {
+            self.settings.topics = corpus::read_topics(path, &self.reading)?;
+        }
+        let own = self.settings.topics.len();
         match flags.k {
             Some(k) => self.settings.k = k.0,
-            // A start brings its own k.
-            None if flags.start.is_some() && !self.names_k => self.settings.k = None,
+            None if self.names_k => {}
+            // A start brings its own k, and so do the user's topics, unless a model had more.
+            None if flags.start.is_some() => self.settings.k = None,
+            None if flags.from_model.is_some() => self.settings.k = self.settings.k.max(Some(own)),
+            None if own > 0 => self.settings.k = Some(own),
             None => {}
         }
+        Ok(self.with_stories(flags.stories, &flags.grouping))
+    }
+
+    pub fn with_stories(mut self, stories: bool, grouping: &Grouping) -> Self {
+        self.settings.stories |= stories;
+        overlay!(self.settings, grouping, story_similarity, story_days);
         self
     }
 
@@ -98,7 +113,24 @@ impl Config {
     /// A config file may serve many kinds of run, but a flag is meant for this one.
     pub fn for_input(mut self, kind: InputKind, given: &ArgMatches) -> Result<Self, Usage> {
         let text = ["text_column", "labels_from", "language", "stop_words", "user_dict", "keep_boilerplate", "dedup"];
-        let rules: [(&[&str], bool, &str); 7] = [
+        let articles = [
+            "stories",
+            "topics",
+            "save_topics",
+            "excerpt",
+            "date_column",
+            "source_column",
+            "url_column",
+            "date_format",
+            "keep_columns",
+            "lines",
+        ];
+        let rules: [(&[&str], bool, &str); 12] = [
+            (&articles, kind == InputKind::Corpus, "--corpus"),
+            (&["story_similarity", "story_days"], self.settings.stories, "--stories"),
+            (&["excerpt"], is_typed(given, "html"), "--html"),
+            (&["keep_columns"], is_typed(given, "csv"), "--csv"),
+            (&["separator", "sheet"], kind != InputKind::Matrix, "--corpus and --points"),
             (&text, kind == InputKind::Corpus, "--corpus"),
             (&["tf", "idf", "norm", "min_df", "max_df", "top"], kind != InputKind::Points, "--corpus and --matrix"),
             (&["label_column", "id_column", "no_header"], kind != InputKind::Matrix, "--corpus and --points"),
@@ -117,6 +149,11 @@ impl Config {
         self.settings
             .init
             .take_if(|init| *init == Init::Voted && kind == InputKind::Points && !is_typed(given, "init"));
+        if kind != InputKind::Corpus {
+            (self.settings.stories, self.settings.topics) = (false, Vec::new());
+        }
+        // Only the CSV shows them, and they take memory.
+        self.reading.keep_columns.take_if(|_| !is_typed(given, "csv"));
         Ok(self)
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Run<'a> {
         })?;
         files.commit()?;
         for warning in &remarks.warnings {
-            super::tell("warning", warning);
+            super::tell("warning", &warning.spelled(Setting::flag));
         }
         if self.reports {
             Sink::stdout().write(report)?;

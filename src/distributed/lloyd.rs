@@ -1,18 +1,18 @@
 //! The coordinator's part: the start, the centroids, the stopping rules and the model.
 
-use std::collections::BTreeMap;
-
 use super::piece::Piece;
 use super::plan::Plan;
 use super::sums::{Centroids, Farthest, Sums};
-use crate::analysis::describe::{Contrast, numbers_by_size};
-use crate::analysis::outcome::{InputKind, Summary};
+use crate::analysis::{GivenNames, Namer, Summary, describe_sums};
 use crate::error::Error;
+use crate::features::Vectorizer;
 use crate::kmeans::{self, Adder, Center, Convergence, Metric, NONE, Params, Space, SparseRows, StopReason, masses};
-use crate::model::{Features, Model};
+use crate::model::Model;
 use crate::settings::SettingsError;
 use crate::support::counts::CountsBuilder;
+use crate::support::message::{Message, Setting, message};
 use crate::support::progress::Progress;
+use crate::topics::{Topics, ids_by_size};
 
 /// A run of k-means over rows that lie elsewhere.
 ///
@@ -37,7 +37,7 @@ pub struct Fitted {
     /// The documents of each cluster, in the order of their numbers.
     pub sizes: Vec<usize>,
     /// What may need the user's attention.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Lloyd {
@@ -52,8 +52,9 @@ impl Lloyd {
         }
         let centers = match (start, params.merge_to) {
             (Some(sums), to) => {
-                let rule = "a distributed fit merges clusters only on its sample, and a given start skips that";
-                SettingsError::unless(to.is_none(), "merge_to", to.unwrap_or(0), rule)?;
+                let rule =
+                    message!("a distributed fit merges clusters only on its sample, and a given start skips that");
+                SettingsError::unless(to.is_none(), Setting::MergeTo, to.unwrap_or(0), rule)?;
                 kmeans::check(&rows, &params)?;
                 sums.centers(params.metric)
             }
@@ -131,27 +132,17 @@ impl Lloyd {
     fn finish(&self, sums: &Sums, iterations: usize, stop_reason: StopReason) -> Fitted {
         let Plan { settings, vocabulary, columns, documents } = &self.plan;
         let means = sums.centers(Metric::Euclidean);
-        let numbers = numbers_by_size(means.iter().map(|mean| (mean.size, ())));
-        let by_number: BTreeMap<u32, &Center> = numbers.iter().copied().zip(&means).collect();
+        let vectorizer = Vectorizer::of_text(vocabulary.clone(), columns.weighting.clone(), Vec::new());
+        let topics = Topics::new(self.centers.clone(), ids_by_size(0, means.iter().map(|mean| (mean.size, ()))), None);
+        let clusters =
+            describe_sums(&means, &[], &vectorizer, &topics, &mut Namer::new(GivenNames::default()), settings);
 
         let explained: f64 = self.centers.iter().zip(&means).map(|(center, members)| explained(center, members)).sum();
-        let summary = Summary {
-            input: InputKind::Corpus,
-            documents: *documents,
-            unassigned: documents.saturating_sub(sums.rows),
-            duplicates: 0,
-            terms: columns.width(),
-            languages: vocabulary.rules.languages.clone(),
-            iterations,
-            stop_reason,
-            wcss: (sums.total_square() - explained).max(0.0),
-        };
-        let features =
-            Features::Corpus { vocabulary: Box::new(vocabulary.clone()), weighting: columns.weighting.clone() };
-        let contrast = Contrast::new(&means, columns.width(), settings.top, |column| features.word(column));
-        let top_terms = by_number.values().map(|mean| contrast.top_terms(mean)).collect();
-        let model = Model::new(settings.clone(), features, self.centers.clone(), numbers, top_terms);
-        let sizes = by_number.values().map(|mean| mean.size).collect();
+        let summary =
+            Summary::new(&vectorizer, *documents, iterations, stop_reason, (sums.total_square() - explained).max(0.0));
+        let summary = Summary { unassigned: documents.saturating_sub(sums.rows), ..summary };
+        let sizes = clusters.iter().map(|cluster| cluster.size).collect();
+        let model = Model::new(settings.clone(), vectorizer, topics, &clusters);
         Fitted { model, summary, sizes, warnings: settings.warning_for(stop_reason).into_iter().collect() }
     }
 }

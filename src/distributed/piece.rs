@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::census::{Census, Usage};
 use crate::error::Error;
+use crate::features::scan::{Scanned, scan};
 use crate::features::vocabulary::{self, Block, Boilerplate, Lexicon};
-use crate::input::Corpus;
+use crate::input::{Corpus, InputKind};
 use crate::kmeans::NONE;
-use crate::pipeline::{Scanned, scan};
 use crate::settings::{Settings, SettingsError};
 use crate::support::counts::{Counts, row};
+use crate::support::message::{Setting, message};
 use crate::support::progress::Progress;
 use crate::text::{TermRules, Terms};
 
@@ -43,19 +44,28 @@ pub struct Rows {
 impl Rules {
     /// Refuses settings that a distributed fit cannot follow, before any data is moved.
     pub fn check(settings: &Settings) -> Result<(), Error> {
-        settings.checked(false)?;
-        let rule = "a distributed fit cannot find near copies; remove them first";
-        SettingsError::unless(!settings.dedup, "dedup", "on", rule)?;
-        let rule = "a distributed fit needs a number; sweep a sample on one machine to choose it";
-        Ok(SettingsError::unless(settings.k.is_some(), "k", "auto", rule)?)
+        settings.checked(InputKind::Corpus)?;
+        let rule = message!("a distributed fit cannot find near copies; remove them first");
+        SettingsError::unless(!settings.dedup, Setting::Dedup, "on", rule)?;
+        let extras = [
+            (Setting::Stories, settings.stories),
+            (Setting::Subtopics, settings.subtopics),
+            (Setting::Topics, !settings.topics.is_empty()),
+        ];
+        for (setting, is_on) in extras {
+            let rule = message!("that needs one machine; fit a sample there, and let its model assign the rest");
+            SettingsError::unless(!is_on, setting, "given", rule)?;
+        }
+        let rule = message!("a distributed fit needs a number; sweep a sample on one machine to choose it");
+        Ok(SettingsError::unless(settings.k.is_some(), Setting::K, "auto", rule)?)
     }
 
     /// Chooses the rules from a sample of the corpus, and returns it counted by them.
     pub fn choose(sample: Corpus, settings: &Settings, progress: &Progress) -> Result<(Self, Piece), Error> {
         Self::check(settings)?;
-        let settings = settings.checked(false)?;
+        let settings = settings.checked(InputKind::Corpus)?;
         let Scanned { scanners, blocks, documents, .. } = scan(sample, &settings.user_dict, progress)?;
-        if documents.is_empty() {
+        if documents.len() == 0 {
             return Err(Error::NoDocuments);
         }
         let (terms, lexicon, boilerplate) = vocabulary::settle(&scanners, &blocks, &settings);

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::census::Census;
 use super::piece::{Piece, Rows, Rules};
 use crate::error::Error;
-use crate::features::tfidf::{Norm, Tf, Weighting};
+use crate::features::tfidf::Weighting;
 use crate::features::vocabulary::{Filter, Vocabulary};
+use crate::input::InputKind;
 use crate::kmeans::SparseRows;
-use crate::settings::Settings;
+use crate::settings::{Norm, Settings, Tf};
 use crate::support::counts::{CountsBuilder, Tally, row};
 
 /// What the coordinator knows once the terms are counted.
@@ -38,7 +39,7 @@ pub struct Columns {
 impl Plan {
     /// Selects the terms, given each shard of the census once, merged over the whole corpus.
     pub fn new(settings: &Settings, rules: &Rules, shards: &[&Census]) -> Result<Self, Error> {
-        let mut settings = settings.checked(false)?;
+        let mut settings = settings.checked(InputKind::Corpus)?;
         let documents = shards.first().ok_or(Error::NoDocuments)?.documents;
         let terms: Vec<_> = shards.iter().flat_map(|shard| &shard.terms).collect();
         let frequencies: Vec<u32> = terms.iter().map(|(_, usage)| usage.documents).collect();
@@ -57,17 +58,16 @@ impl Plan {
             stems: stems.iter().copied().collect(),
             words: kept.iter().map(|(stem, usage)| usage.commonest_word().unwrap_or(stem)).collect(),
         };
-        let idf = settings.idf.weights(&frequencies, documents);
+        let weighting = Weighting::new(&settings, frequencies, documents);
 
         // No sum over a column can pass the largest of these.
-        let bounds = kept.iter().zip(&idf).map(|((_, usage), idf)| match (settings.norm, settings.tf) {
+        let bounds = kept.iter().zip(&weighting.idf).map(|((_, usage), idf)| match (settings.norm, settings.tf) {
             (Norm::L2, _) => f64::from(usage.documents),
             (Norm::None, Tf::Sum | Tf::Max) => f64::from(usage.documents) * idf.abs(),
             (Norm::None, Tf::Log | Tf::Raw) => usage.words.iter().map(|(_, uses)| uses).sum::<u64>() as f64 * idf.abs(),
         });
         let grain = libm::ldexp(1.0, libm::ilogb(bounds.fold(1.0, f64::max)) - 50);
 
-        let weighting = Weighting { tf: settings.tf, norm: settings.norm, idf };
         let columns = Columns { stems: stems.join("\n"), weighting, grain, numbers: OnceLock::new() };
         Ok(Self { settings, vocabulary, columns, documents })
     }

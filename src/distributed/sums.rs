@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::piece::Rows;
 use super::plan::Columns;
-use crate::analysis::describe::least;
 use crate::kmeans::{self, Adder, Center, Metric, NONE, Space, SparseRows, TermIndex, Vector, members};
 use crate::support::lazy::get_or_build;
+use crate::support::least::least;
 
 /// Squared lengths are added as whole multiples of this, so that their sum has no order.
 const SQUARE_GRAIN: f64 = 1.0 / (1u64 << 60) as f64;

@@ -1,8 +1,8 @@
 //! Brings rows of numbers to where floating point serves them best, and back.
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use crate::error::PointsError;
 use crate::kmeans::DenseRows;
 
 /// Past this, a sum of squares overflows.
@@ -11,25 +11,13 @@ const LARGEST: f64 = 1e140;
 /// Distances are compared in single precision, so spreads outside this range are rescaled.
 const PLAIN_SPREADS: std::ops::Range<f64> = 1e-9..1e9;
 
-/// Rows that cannot be clustered.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum PointsError {
-    #[error("row {row} holds {value:e}; values must be finite and within ±{LARGEST:e}")]
-    Value { row: usize, value: f64 },
-    #[error("{values} values do not make rows of {width}")]
-    Shape { values: usize, width: usize },
-}
-
 /// A point is stored as (point − origin) ÷ unit or, for cosine, as its direction.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub origin: Vec<f64>,
     pub unit: f64,
     pub directions: bool,
     /// One for each column, if the points had a header.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub names: Option<Vec<String>>,
 }
 
@@ -38,9 +26,34 @@ pub(crate) fn check(values: &[f64], width: usize) -> Result<(), PointsError> {
         return Err(PointsError::Shape { values: values.len(), width });
     }
     match values.par_iter().with_min_len(1 << 16).position_first(|value| !(-LARGEST..=LARGEST).contains(value)) {
-        Some(at) => Err(PointsError::Value { row: at / width + 1, value: values[at] }),
+        Some(at) => Err(PointsError::Value { row: at / width + 1, value: values[at], limit: LARGEST }),
         None => Ok(()),
     }
+}
+
+/// Refuses a row so far out that, beside it, single precision could not tell the others apart.
+pub(crate) fn check_spread(values: &[f64], width: usize) -> Result<(), PointsError> {
+    const SAMPLE_CELLS: usize = 100_000;
+    const FARTHEST: f64 = 1e9;
+    let rows = values.len() / width;
+    let step = (rows / (SAMPLE_CELLS / width).max(100)).max(1);
+    // The middle and the spread of each column, without its outer twentieths.
+    let bulk = |column: usize| {
+        let mut cells: Vec<f64> = values[column..].iter().step_by(step * width).copied().collect();
+        cells.sort_unstable_by(f64::total_cmp);
+        let outer = cells.len().div_ceil(20).min((cells.len() - 1) / 2);
+        (cells[cells.len() / 2], cells[cells.len() - 1 - outer] - cells[outer])
+    };
+    let (middles, spreads): (Vec<f64>, Vec<f64>) = (0..width).into_par_iter().map(bulk).unzip();
+    let reach = FARTHEST * spreads.into_iter().fold(0.0, f64::max);
+    if reach == 0.0 || rows < 10 {
+        return Ok(());
+    }
+    let far = |(row, cells): (usize, &[f64])| {
+        let (&value, _) = cells.iter().zip(&middles).find(|&(value, middle)| (value - middle).abs() > reach)?;
+        Some(PointsError::Outlier { row: row + 1, value })
+    };
+    values.par_chunks(width).with_min_len(1024).enumerate().find_map_first(far).map_or(Ok(()), Err)
 }
 
 impl Frame {

@@ -3,46 +3,9 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::support::choice::choice;
+use crate::kmeans::SparseRows;
+use crate::settings::{Idf, Norm, Settings, Tf};
 use crate::support::counts::{Counts, row};
-
-choice! {
-    /// The weight of a term's count in one document.
-    pub enum Tf {
-        /// The count ÷ the document's words
-        Sum,
-        /// The count ÷ the document's largest count
-        Max,
-        /// 1 + ln(count)
-        Log,
-        /// The count
-        Raw,
-    }
-}
-
-choice! {
-    /// The weight of a term that is in df of N documents.
-    pub enum Idf {
-        /// ln((N+1)/(df+1))
-        Smooth,
-        /// ln(N/(df+1))
-        Classic,
-        /// ln((N+1)/(df+1)) + 1
-        Sklearn,
-        /// 1
-        None,
-    }
-}
-
-choice! {
-    /// How a weighted row is scaled.
-    pub enum Norm {
-        /// To unit length
-        L2,
-        /// Not at all
-        None,
-    }
-}
 
 impl Idf {
     pub(crate) fn weights(self, frequencies: &[u32], documents: usize) -> Vec<f64> {
@@ -64,9 +27,42 @@ pub(crate) struct Weighting {
     pub norm: Norm,
     /// By column.
     pub idf: Vec<f64>,
+    /// That of a term in no document.
+    pub unseen_idf: f64,
+    /// For each column, how many of the `documents` hold it.
+    pub frequencies: Vec<u32>,
+    pub documents: usize,
 }
 
 impl Weighting {
+    /// `frequencies` are, for each column, how many of the `documents` hold it.
+    pub fn new(settings: &Settings, frequencies: Vec<u32>, documents: usize) -> Self {
+        let idf = settings.idf.weights(&frequencies, documents);
+        let unseen_idf = settings.idf.weights(&[0], documents)[0];
+        Self { tf: settings.tf, norm: settings.norm, idf, unseen_idf, frequencies, documents }
+    }
+
+    pub fn rows(&self, counts: Counts) -> SparseRows {
+        let weights = self.apply(&counts);
+        SparseRows::new(counts, weights)
+    }
+
+    /// The share of a text's length that lies in known terms. `unknown` are the counts of its other terms.
+    pub fn known_share(&self, (terms, counts): (&[u32], &[f32]), unknown: impl Iterator<Item = f32>) -> f64 {
+        let square = |count: f32, idf: f64| (self.tf(count) * idf).powi(2);
+        let known: f64 = terms.iter().zip(counts).map(|(&term, &count)| square(count, self.idf[term as usize])).sum();
+        let unknown: f64 = unknown.map(|count| square(count, self.unseen_idf)).sum();
+        if known > 0.0 { (known / (known + unknown)).sqrt() } else { 0.0 }
+    }
+
+    #[inline]
+    fn tf(&self, count: f32) -> f64 {
+        match self.tf {
+            Tf::Log if count > 1.0 => 1.0 + libm::log(count.into()),
+            _ => f64::from(count),
+        }
+    }
+
     /// A weight for each entry of `counts`.
     pub fn apply(&self, counts: &Counts) -> Vec<f32> {
         let mut weights = vec![0.0; counts.nnz()];
@@ -81,12 +77,8 @@ impl Weighting {
     }
 
     fn weigh_row(&self, terms: &[u32], counts: &[f32], exact: &mut Vec<f64>, weights: &mut [f32]) {
-        let tf = |count: f32| match self.tf {
-            Tf::Log if count > 1.0 => 1.0 + libm::log(count.into()),
-            _ => f64::from(count),
-        };
         exact.clear();
-        exact.extend(terms.iter().zip(counts).map(|(&term, &count)| tf(count) * self.idf[term as usize]));
+        exact.extend(terms.iter().zip(counts).map(|(&term, &count)| self.tf(count) * self.idf[term as usize]));
         // Unit length undoes any other divisor, so then `sum`, `max` and `raw` agree to the bit.
         let divisor = match (self.norm, self.tf) {
             (Norm::L2, _) => exact.iter().map(|weight| weight * weight).sum::<f64>().sqrt(),

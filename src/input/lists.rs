@@ -63,6 +63,14 @@ pub fn read_start(path: &Path) -> Result<Vec<Option<u32>>, ReadError> {
         .collect()
 }
 
+/// A topics file. Those that newsclust saves are in UTF-8, whatever the corpus is in.
+pub(crate) fn read_topics_text(path: &Path, options: &ReadOptions) -> Result<String, ReadError> {
+    match read_text(path, UTF_8, MAX_DOCUMENT) {
+        Err(_) if options.encoding.is_some() => read_text(path, options.charset()?, MAX_DOCUMENT),
+        text => text,
+    }
+}
+
 /// A whole file, with `\n` for every kind of line end.
 fn read_text(path: &Path, encoding: &'static Encoding, limit: usize) -> Result<String, ReadError> {
     let mut input = Stream::open(path, encoding)?;

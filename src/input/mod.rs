@@ -3,6 +3,7 @@
 mod article;
 mod batch;
 mod columns;
+pub(crate) mod dates;
 mod delimited;
 mod earlier;
 mod error;
@@ -35,6 +36,7 @@ pub use earlier::{VECTOR_FILES, is_earlier_output};
 pub(crate) use error::list;
 pub use error::{MAX_DOCUMENT, Problem, ReadError};
 pub use kinds::{Input, InputKind};
+pub(crate) use lists::read_topics_text;
 pub use lists::{read_dictionary, read_labels, read_start, read_words};
 pub use matrix::read_matrix;
 pub use options::{DateFormat, LabelSource, ReadOptions};

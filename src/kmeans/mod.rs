@@ -29,7 +29,7 @@ pub(crate) use merge::sum_dots;
 pub use params::{Algorithm, Init, KMeansError, MergeBy, Metric, Split, StopReason};
 pub(crate) use params::{Params, Stopping};
 pub(crate) use seeding::draw;
-pub(crate) use space::{NONE, Space, distinct, two_nearest};
+pub(crate) use space::{NONE, Space, distinct};
 pub(crate) use sparse::SparseRows;
 pub(crate) use stopping::Convergence;
 pub(crate) use term_index::TermIndex;

@@ -125,14 +125,6 @@ pub(crate) struct Nearest {
     pub runner_up: f32,
 }
 
-/// The places of the least and the next least of a row's distances; the first wins a tie.
-pub(crate) fn two_nearest(distances: &[f32]) -> (usize, Option<usize>) {
-    let nearest_but =
-        |barred| (0..distances.len()).filter(|&at| at != barred).min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
-    let nearest = nearest_but(usize::MAX).unwrap_or(0);
-    (nearest, nearest_but(nearest))
-}
-
 /// Those of `rows` that repeat no earlier one.
 pub(crate) fn distinct(space: &impl Space, rows: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
     let mut seen = hashbrown::HashSet::new();

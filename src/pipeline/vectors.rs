@@ -2,10 +2,12 @@
 
 use sprs::CsMatViewI;
 
-use super::dataset::{Dataset, Rows};
-use crate::analysis::outcome::Remarks;
-use crate::input::Skipped;
+use super::job::Job;
+use crate::error::Error;
+use crate::features::{Dataset, Remarks, Rows};
+use crate::input::{Corpus, InputKind, Skipped};
 use crate::kmeans::{Space, SparseRows};
+use crate::support::ids::DocId;
 
 /// A row for each document that is no copy, and a column for each kept term.
 #[non_exhaustive]
@@ -23,17 +25,26 @@ pub struct Vectors {
     pub remarks: Remarks,
 }
 
-impl Vectors {
-    pub(super) fn of(dataset: Dataset) -> Self {
-        let Dataset { rows: Rows::Sparse(rows), features, ledger, .. } = dataset else {
+impl Job<'_> {
+    /// Counts and weighs a corpus without clustering it.
+    pub fn vectorize(mut self, corpus: Corpus) -> Result<Vectors, Error> {
+        let settings = self.settings.without_extras().checked(InputKind::Corpus)?;
+        let dataset = Dataset::read(corpus.into(), &settings, self.progress, &mut self.watch)?;
+        let Dataset { rows: Rows::Sparse(rows), vectorizer, mut documents, document_of, skipped, mut remarks, .. } =
+            dataset
+        else {
             unreachable!("a corpus has sparse rows")
         };
-        let terms = (0..rows.width() as u32).filter_map(|column| features.word(column)).collect();
-        let originals = ledger.documents.into_iter().filter(|document| document.duplicate_of.is_none());
-        let (ids, labels) = originals.map(|document| (document.id, document.label)).unzip();
-        Self { rows, terms, ids, labels, skipped: ledger.skipped, remarks: ledger.remarks }
+        let terms = (0..rows.width() as u32).filter_map(|column| vectorizer.word(column)).collect();
+        let record =
+            |document: DocId| (std::mem::take(&mut documents.ids[document]), documents.labels[document].take());
+        let (ids, labels) = document_of.into_iter().map(record).unzip();
+        remarks.timings = self.watch.laps;
+        Ok(Vectors { rows, terms, ids, labels, skipped, remarks })
     }
+}
 
+impl Vectors {
     /// How often each document holds each term.
     pub fn counts(&self) -> CsMatViewI<'_, f32, u32, usize> {
         self.rows.counts().view()

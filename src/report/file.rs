@@ -7,6 +7,16 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::Error;
+use crate::model::Model;
+
+impl Model {
+    /// Writes the model atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let mut output = Output::create(path)?;
+        output.write(|writer| writer.write_all(&self.to_bytes()?))?;
+        output.commit()
+    }
+}
 
 /// A file being written beside its target. Dropping it leaves the target as it was.
 pub struct Output {

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::analysis::outcome::Assignment;
-use crate::input::Skipped;
+use crate::analysis::{Assignment, Prediction};
 
 /// Rises only when a field changes its meaning or goes.
 pub const FORMAT: u32 = 1;
@@ -45,10 +44,14 @@ impl PredictionWriter {
     }
 
     /// Ends the JSON.
-    pub fn finish(self, skipped: &[Skipped], mut out: impl Write) -> io::Result<()> {
+    pub fn finish(self, prediction: &Prediction, mut out: impl Write) -> io::Result<()> {
         if !self.begun {
             Self::begin(&mut out)?;
         }
-        writeln!(out, "\n  ],\n  \"skipped\": {}\n}}", serde_json::to_string(skipped)?)
+        write!(out, "\n  ],\n  \"new_terms\": {},", serde_json::to_string(&prediction.new_terms)?)?;
+        if let Some(stories) = &prediction.stories {
+            write!(out, "\n  \"stories\": {},", serde_json::to_string(stories)?)?;
+        }
+        writeln!(out, "\n  \"skipped\": {}\n}}", serde_json::to_string(&prediction.skipped)?)
     }
 }

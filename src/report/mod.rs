@@ -8,6 +8,7 @@ pub mod json;
 pub mod matrix_market;
 pub mod svg;
 pub mod terminal;
+pub mod topics;
 mod wording;
 
 pub use wording::printable;

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
-use crate::StopReason;
-use crate::analysis::outcome::Term;
+use crate::features::Term;
+use crate::kmeans::StopReason;
 
 /// The text with a space for each character that could drive a terminal or reorder a line.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_command =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     if text.contains(is_command) { text.replace(is_command, " ").into() } else { text.into() }
+}
+
+pub(super) fn is_command(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// 12345 as "12,345".

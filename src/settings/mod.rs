@@ -1,13 +1,18 @@
 //! Every choice that can change a result, under the names that flags, TOML and JSON share.
 
 mod frequency;
+mod named_topics;
+mod weights;
 
 use serde::{Deserialize, Serialize};
 
-use crate::features::tfidf::{Idf, Norm, Tf};
+use crate::input::InputKind;
 use crate::kmeans::{self, Algorithm, Init, MergeBy, Metric, Split, Stopping};
+use crate::support::message::{Message, Setting, message};
 use crate::text::{Language, normalize};
 pub use frequency::Frequency;
+pub use named_topics::NamedTopic;
+pub use weights::{Idf, Norm, Tf};
 
 /// Restarts of a textbook start are not worth their time past this k.
 const MOST_CLUSTERS_TO_RESTART: usize = 100;
@@ -74,9 +79,19 @@ pub struct Settings {
     pub move_tol: f64,
     /// Terms listed for each cluster.
     pub top: usize,
+    /// The characters of each article that a page holds.
+    pub excerpt: usize,
+    /// Divides each topic again, as far as it really divides.
+    pub subtopics: bool,
     /// Also groups the articles that report one event.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stories: bool,
+    /// How alike the articles of a story must be, from 0 to 1. `None` needs no tuning.
+    #[serde(with = "auto")]
+    pub story_similarity: Option<f64>,
+    /// The longest gap, in days, within a story.
+    pub story_days: u32,
+    /// The user's own topics, which take the first numbers. With no k, others are found beside them.
+    pub topics: Vec<NamedTopic>,
 }
 
 impl Default for Settings {
@@ -106,56 +121,83 @@ impl Default for Settings {
             wcss_tol: stopping.wcss_tol,
             move_tol: stopping.move_tol,
             top: 10,
+            excerpt: 300,
+            subtopics: false,
             stories: false,
+            story_similarity: None,
+            story_days: 7,
+            topics: Vec::new(),
         }
     }
 }
 
 /// A setting whose value cannot work, whatever the data.
 #[derive(Debug, thiserror::Error)]
-#[error("{name} is {value}, but {rule}")]
+#[error("{message}")]
 pub struct SettingsError {
-    /// The setting.
-    pub name: &'static str,
-    value: String,
-    rule: &'static str,
+    /// The setting at fault.
+    pub setting: Setting,
+    pub(crate) message: Message,
 }
 
 impl SettingsError {
-    pub(crate) fn unless(
-        holds: bool,
-        name: &'static str,
-        value: impl ToString,
-        rule: &'static str,
-    ) -> Result<(), Self> {
-        if holds { Ok(()) } else { Err(Self { name, value: value.to_string(), rule }) }
+    pub(crate) fn unless(holds: bool, setting: Setting, value: impl ToString, rule: Message) -> Result<(), Self> {
+        let message = || message!((setting) " is " (value.to_string()) ", but " (rule));
+        if holds { Ok(()) } else { Err(Self { setting, message: message() }) }
     }
 }
 
 impl Settings {
-    /// Checks the values, and puts the word lists in their one normal form.
-    pub(crate) fn checked(&self, is_points: bool) -> Result<Self, SettingsError> {
-        for (name, count) in
-            [("k", self.k), ("restarts", self.restarts), ("merge_to", self.merge_to), ("max_iter", Some(self.max_iter))]
+    fn check(&self, input: InputKind) -> Result<(), SettingsError> {
+        use Setting::*;
+        let unless =
+            |holds, setting, value: &dyn ToString, rule| SettingsError::unless(holds, setting, value.to_string(), rule);
+        for (setting, count) in
+            [(K, self.k), (Restarts, self.restarts), (MergeTo, self.merge_to), (MaxIter, Some(self.max_iter))]
         {
-            SettingsError::unless(count != Some(0), name, 0, "it must be at least 1")?;
+            unless(count != Some(0), setting, &0, message!("it must be at least 1"))?;
         }
-        for (name, tolerance) in [("wcss_tol", self.wcss_tol), ("move_tol", self.move_tol)] {
+        for (setting, tolerance) in [(WcssTol, self.wcss_tol), (MoveTol, self.move_tol)] {
             let usable = tolerance.is_finite() && tolerance >= 0.0;
-            SettingsError::unless(usable, name, tolerance, "it must be a finite number of at least 0")?;
+            unless(usable, setting, &tolerance, message!("it must be a finite number of at least 0"))?;
         }
         let restarts = self.restarts.unwrap_or(1);
-        SettingsError::unless(restarts <= MOST_RESTARTS, "restarts", restarts, "it can be at most 100000")?;
-        let votes_on_points = is_points && self.init == Some(Init::Voted);
-        SettingsError::unless(!votes_on_points, "init", "voted", "that needs text; use kmeans++, sample or range")?;
+        unless(restarts <= MOST_RESTARTS, Restarts, &restarts, message!("it can be at most {MOST_RESTARTS}"))?;
+        let votes_on_points = input == InputKind::Points && self.init == Some(kmeans::Init::Voted);
+        unless(!votes_on_points, Init, &"voted", message!("that needs text; use kmeans++, sample or range"))?;
         if let (Some(k), Some(to)) = (self.k, self.merge_to) {
-            SettingsError::unless(
-                to <= k,
-                "merge_to",
-                format_args!("{to} and k is {k}"),
-                "merging cannot add clusters",
-            )?;
+            unless(to <= k, MergeTo, &to, message!(K " is {k}, and merging cannot add clusters"))?;
         }
+        self.check_stories(input)?;
+        if self.topics.is_empty() {
+            return Ok(());
+        }
+        let count = self.topics.len();
+        unless(input == InputKind::Corpus, Topics, &"given", message!("its words need articles, and this is {input}"))?;
+        NamedTopic::check_all(&self.topics).or_else(|(at, flaw)| {
+            unless(false, Topics, &"given", message!("in its topic " ((at + 1).to_string()) ", {flaw}"))
+        })?;
+        let k = self.k.unwrap_or(usize::MAX);
+        unless(k >= count, K, &k, message!(Topics " has {count} topics; raise it"))?;
+        unless(k > 1, Topics, &"one topic", message!("that would take every article; give a larger " K ", or auto"))?;
+        let rule = || message!("that would not keep the topics of " Topics);
+        unless(self.merge_to.is_none(), MergeTo, &self.merge_to.unwrap_or(0), rule())?;
+        unless(self.algorithm == kmeans::Algorithm::Kmeans, Algorithm, &"bisecting", rule())
+    }
+
+    pub(crate) fn check_stories(&self, input: InputKind) -> Result<(), SettingsError> {
+        if let Some(similarity) = self.story_similarity {
+            let (usable, rule) = (similarity > 0.0 && similarity <= 1.0, message!("it must be above 0 and at most 1"));
+            SettingsError::unless(usable, Setting::StorySimilarity, similarity, rule)?;
+        }
+        let rule = message!("stories need articles, and this is {input}");
+        SettingsError::unless(input == InputKind::Corpus || !self.stories, Setting::Stories, "on", rule)
+    }
+
+    /// Checks the values, settles what depends on the kind of input, and puts the word lists in their one normal form.
+    pub(crate) fn checked(&self, input: InputKind) -> Result<Self, SettingsError> {
+        self.check(input)?;
+        let is_points = input == InputKind::Points;
         let tidy = |words: &[String]| {
             let mut words: Vec<_> = words.iter().map(|word| normalize(word.trim()).into_owned()).collect();
             words.retain(|word| !word.is_empty());
@@ -172,9 +214,15 @@ impl Settings {
         })
     }
 
-    pub(crate) fn warning_for(&self, reason: kmeans::StopReason) -> Option<String> {
-        let warning = format!("k-means was still moving after {} iterations; --max-iter allows more", self.max_iter);
-        (reason == kmeans::StopReason::MaxIter).then_some(warning)
+    /// For a job that neither describes topics nor groups stories.
+    pub(crate) fn without_extras(&self) -> Self {
+        Self { stories: false, subtopics: false, topics: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn warning_for(&self, reason: kmeans::StopReason) -> Option<Message> {
+        let most = self.max_iter;
+        let warning = || message!("k-means was still moving after {most} iterations; " MaxIter " allows more");
+        (reason == kmeans::StopReason::MaxIter).then(warning)
     }
 
     pub(crate) fn kmeans(&self, k: usize) -> kmeans::Params {
@@ -196,7 +244,7 @@ impl Settings {
 }
 
 /// TOML has no null, so `None` is spelled "auto" or "none".
-mod auto {
+pub(crate) mod auto {
     use serde::de::{DeserializeOwned, Error};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -2,7 +2,10 @@
 
 pub(crate) mod choice;
 pub(crate) mod counts;
+pub(crate) mod ids;
 pub(crate) mod lazy;
+pub(crate) mod least;
 pub(crate) mod memory;
 pub(crate) mod message;
 pub(crate) mod progress;
+pub(crate) mod stopwatch;

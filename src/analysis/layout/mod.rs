@@ -8,11 +8,22 @@ use std::collections::BTreeMap;
 
 use rand::SeedableRng;
 
-use crate::analysis::describe::least;
-use crate::analysis::outcome::Outcome;
+use super::outcome::Outcome;
+use crate::features::{Rows, Vectorizer, with_space};
 use crate::kmeans::{NONE, Random, Space, draw, members};
-use crate::model::Features;
-use crate::pipeline::{Fit, with_space};
+use crate::support::ids::DocId;
+use crate::support::least::least;
+use crate::topics::Topics;
+
+/// All of a finished fit that a map is drawn from.
+#[derive(Clone, Copy)]
+pub(crate) struct Clustering<'a> {
+    pub outcome: &'a Outcome,
+    pub rows: &'a Rows,
+    pub document_of: &'a [DocId],
+    pub vectorizer: &'a Vectorizer,
+    pub topics: &'a Topics,
+}
 
 /// Past this many documents, an atlas holds a sample.
 const MOST_DOCUMENTS: usize = 25_000;
@@ -75,21 +86,21 @@ struct Patch {
 }
 
 impl Atlas {
-    pub fn of(fit: &Fit) -> Self {
+    pub fn of(fit: Clustering) -> Self {
         let all = &fit.outcome.clusters;
         let mut clusters: Vec<usize> = (0..all.len()).collect();
         clusters.sort_by_key(|&cluster| std::cmp::Reverse(all[cluster].size));
         clusters.truncate(MOST_CLUSTERS);
 
-        let mut entries = choose_entries(&fit.outcome, &clusters);
-        let row_of = |entry: &Entry| fit.sources.binary_search(&(entry.document as u32)).ok();
+        let mut entries = choose_entries(fit.outcome, &clusters);
+        let row_of = |entry: &Entry| fit.document_of.binary_search(&DocId(entry.document as u32)).ok();
         let label = |entry: &Entry| row_of(entry).and(entry.region).map_or(NONE, |region| region as u32);
         let groups = members(&entries.iter().map(label).collect::<Vec<_>>(), clusters.len());
         let rows_of =
             |group: &Vec<u32>| group.iter().filter_map(|&at| Some(row_of(&entries[at as usize])? as u32)).collect();
         let rows: Vec<Vec<u32>> = groups.iter().map(rows_of).collect();
 
-        let (view, patches) = with_space!(&fit.rows, space => lay_out(space, fit, &clusters, &rows));
+        let (view, patches) = with_space!(fit.rows, space => lay_out(space, fit, &clusters, &rows));
         for ((group, rows), patch) in groups.iter().zip(&rows).zip(&patches) {
             for ((&at, &row), &dot) in group.iter().zip(rows).zip(&patch.dots) {
                 entries[at as usize].dot = Some((row as usize, dot));
@@ -101,22 +112,22 @@ impl Atlas {
 }
 
 /// A row's heaviest columns and their weights, heaviest first.
-pub(crate) fn own_terms(fit: &Fit, row: usize) -> Vec<(u32, f64)> {
+pub(crate) fn own_terms(fit: Clustering, row: usize) -> Vec<(u32, f64)> {
     let sunk = |(column, weight): (u32, f64)| (weight > 0.0).then_some((-weight, column));
-    let weights = with_space!(&fit.rows, space => space.entries(row).filter_map(sunk).collect());
+    let weights = with_space!(fit.rows, space => space.entries(row).filter_map(sunk).collect());
     least(weights, OWN_TERMS).into_iter().map(|(weight, column)| (column, -weight)).collect()
 }
 
 /// What each of these columns is called. They may repeat.
-pub(crate) fn words(fit: &Fit, columns: impl Iterator<Item = u32>) -> BTreeMap<u32, String> {
+pub(crate) fn words(fit: Clustering, columns: impl Iterator<Item = u32>) -> BTreeMap<u32, String> {
     let columns: hashbrown::HashSet<u32> = columns.collect();
-    columns.into_iter().filter_map(|column| Some((column, fit.model.features.word(column)?))).collect()
+    columns.into_iter().filter_map(|column| Some((column, fit.vectorizer.word(column)?))).collect()
 }
 
 /// A row's values in the input's own units, if it is a point.
-pub(crate) fn coordinates(fit: &Fit, row: usize) -> Option<Vec<f64>> {
-    let Features::Points(frame) = &fit.model.features else { return None };
-    Some(with_space!(&fit.rows, space => frame.point(space.entries(row))))
+pub(crate) fn coordinates(fit: Clustering, row: usize) -> Option<Vec<f64>> {
+    let frame = fit.vectorizer.frame()?;
+    Some(with_space!(fit.rows, space => frame.point(space.entries(row))))
 }
 
 /// Every document of `clusters` or of none or, if they are too many, one of each cluster and a sample of the rest.
@@ -143,9 +154,9 @@ fn choose_entries(outcome: &Outcome, clusters: &[usize]) -> Vec<Entry> {
 }
 
 /// `groups` holds the rows to draw of each of `clusters`.
-fn lay_out(space: &impl Space, fit: &Fit, clusters: &[usize], groups: &[Vec<u32>]) -> (View, Vec<Patch>) {
+fn lay_out(space: &impl Space, fit: Clustering, clusters: &[usize], groups: &[Vec<u32>]) -> (View, Vec<Patch>) {
     let clusters = clusters.iter().map(|&cluster| &fit.outcome.clusters[cluster]);
-    if let Features::Points(frame) = &fit.model.features {
+    if let Some(frame) = fit.vectorizer.frame() {
         if space.width() <= 2 {
             let point = |values: &[f64], height: f64| [values[0], values.get(1).copied().unwrap_or(height)];
             let dot = |&row: &u32| point(&frame.point(space.entries(row as usize)), plane::scatter(row as usize)[0]);
@@ -166,7 +177,7 @@ fn lay_out(space: &impl Space, fit: &Fit, clusters: &[usize], groups: &[Vec<u32>
             return (View::Principal { kept: flat.kept }, patches.collect());
         }
     }
-    let by_number: hashbrown::HashMap<_, _> = fit.model.numbers.iter().zip(&fit.model.centers).collect();
+    let by_number: hashbrown::HashMap<_, _> = fit.topics.ids.iter().map(|id| id.0).zip(&fit.topics.centers).collect();
     let centers: Vec<_> = clusters.map(|cluster| by_number[&cluster.id]).collect();
     (View::Islands, islands::lay_out(space, &centers, groups))
 }

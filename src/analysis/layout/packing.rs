@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::Point;
 use super::plane::{add, centred, heading, scatter};
-use crate::analysis::describe::least;
 use crate::kmeans::Random;
+use crate::support::least::least;
 
 /// Passes over all the pairs: as many as this many steps allow, within [`PASSES`].
 const STEPS: usize = 4_000_000;

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 pub(crate) use all_terms::AllTerms;
 pub use boilerplate::Boilerplate;
-pub(crate) use counter::{Counter, CounterState};
+pub(crate) use counter::{Counter, CounterState, Tokens};
 pub(crate) use frequency::Filter;
 pub(crate) use interner::Strings;
 pub(crate) use lexicon::Lexicon;

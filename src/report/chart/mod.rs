@@ -9,9 +9,10 @@ pub(super) use scale::Scale;
 pub(super) use text::{Escaped, fitted};
 
 use super::wording::{counted, decimal, grouped, listed};
-use crate::Metric;
 use crate::analysis::layout::{Atlas, Point, View};
-use crate::analysis::outcome::{Cluster, InputKind, Outcome};
+use crate::analysis::{Cluster, Outcome};
+use crate::input::InputKind;
+use crate::kmeans::Metric;
 use crate::pipeline::Fit;
 
 /// The frame's width and height, which are pixels at a scale of 1.
@@ -42,7 +43,7 @@ pub(super) struct Chart<'a> {
 
 impl<'a> Chart<'a> {
     pub fn of(fit: &'a Fit) -> Self {
-        let (outcome, mut atlas) = (&fit.outcome, Atlas::of(fit));
+        let (outcome, mut atlas) = (&fit.outcome, Atlas::of(fit.clustering()));
         let [x, y] = scales(&atlas);
         let place = |point: &mut Point| *point = [x.place(point[0]), y.place(point[1])];
         atlas.entries.iter_mut().filter_map(|entry| entry.dot.as_mut()).for_each(|(_, dot)| place(dot));

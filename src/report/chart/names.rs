@@ -2,8 +2,8 @@
 
 use super::text::{ems, fitted};
 use super::{Chart, FRAME};
+use crate::analysis::Cluster;
 use crate::analysis::layout::{Point, View};
-use crate::analysis::outcome::Cluster;
 
 /// In pixels, at any scale of the map.
 pub(crate) const NAME_SIZE: f64 = 13.0;

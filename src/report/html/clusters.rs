@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::{LABEL_EMS, LINE_EMS, heading, section};
-use crate::analysis::outcome::{Cluster, InputKind, TreeNode};
+use crate::analysis::{Cluster, TreeNode};
+use crate::input::InputKind;
 use crate::report::chart::{Chart, Escaped, fitted, gist};
 use crate::report::wording::{counted, decimal, grouped, listed};
 

@@ -68,7 +68,7 @@ pub(super) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
         name_lift: chart.name_lift(),
         name_lines: SCALES.par_iter().map(|&scale| (scale, chart.name_lines(scale))).collect(),
         regions: regions.collect(),
-        words: layout::words(chart.fit, columns),
+        words: layout::words(chart.fit.clustering(), columns),
         documents,
     };
     // With no `<` left, no text can end the element or open a comment in it.
@@ -79,9 +79,9 @@ pub(super) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
 fn document(chart: &Chart, entry: &Entry) -> Document {
     let (fit, record) = (chart.fit, &chart.outcome.documents[entry.document]);
     let text = |text: &str, ems: f64| fitted(&printable(text), ems);
-    let (headline, terms) = match entry.dot.map(|(row, _)| (row, layout::coordinates(fit, row))) {
+    let (headline, terms) = match entry.dot.map(|(row, _)| (row, layout::coordinates(fit.clustering(), row))) {
         Some((_, Some(coordinates))) => (chart::point(&coordinates), Vec::new()),
-        Some((row, None)) => (text(&record.headline, LINE_EMS), layout::own_terms(fit, row)),
+        Some((row, None)) => (text(&record.headline, LINE_EMS), layout::own_terms(fit.clustering(), row)),
         None => (text(&record.headline, LINE_EMS), Vec::new()),
     };
     let remark = match (&record.duplicate_of, record.reason) {

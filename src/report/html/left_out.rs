@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{LINE_EMS, section};
-use crate::analysis::outcome::Outcome;
+use crate::analysis::Outcome;
 use crate::report::chart::{Escaped, fitted};
 use crate::report::wording::{counted, grouped};
 

@@ -12,7 +12,8 @@ use std::io::{self, Write};
 
 use super::chart::{Chart, Escaped, FRAME, LINE_HEIGHT, NAME_SIZE, fitted, gist};
 use super::wording::{counted, decimal, grouped, stop_reason};
-use crate::analysis::outcome::{InputKind, Outcome};
+use crate::analysis::Outcome;
+use crate::input::InputKind;
 use crate::pipeline::Fit;
 
 const STYLE: &str = include_str!("page.css");

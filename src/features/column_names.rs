@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::ModelError;
+use crate::error::ModelError;
 
 /// Where each of the model's columns is among those given, or `None` if they go by position.
 pub(crate) fn places(model: Option<&[String]>, given: Option<&[String]>) -> Result<Option<Vec<usize>>, ModelError> {

@@ -1,0 +1,53 @@
+//! The texts of an even sample of the corpus, from which names and the page are made.
+
+use crate::support::ids::DocId;
+
+/// Past this many documents, or this much text, not all is kept.
+const MOST_TEXTS: usize = 25_000;
+const MOST_BYTES: usize = 96 << 20;
+
+pub(crate) struct TextSample {
+    /// In input order.
+    texts: Vec<(DocId, String)>,
+    bytes: usize,
+    seen: u32,
+    /// A document is kept if its lot is at most this.
+    highest_lot: u32,
+}
+
+/// Multiples of the golden ratio, as fractions of 2³². However few are kept, they lie evenly over the corpus.
+fn lot(document: DocId) -> u32 {
+    document.0.wrapping_mul(0x9E37_79B9)
+}
+
+impl Default for TextSample {
+    fn default() -> Self {
+        Self { texts: Vec::new(), bytes: 0, seen: 0, highest_lot: u32::MAX }
+    }
+}
+
+impl TextSample {
+    /// Takes the next document's text.
+    pub(super) fn offer(&mut self, text: String) {
+        let document = DocId(self.seen);
+        self.seen += 1;
+        if lot(document) <= self.highest_lot {
+            self.bytes += text.len();
+            self.texts.push((document, text));
+        }
+        while self.texts.len() > MOST_TEXTS || self.bytes > MOST_BYTES {
+            self.highest_lot -= self.highest_lot / 8;
+            self.texts.retain(|&(document, _)| lot(document) <= self.highest_lot);
+            self.bytes = self.texts.iter().map(|(_, text)| text.len()).sum();
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn get(&self, document: DocId) -> Option<&str> {
+        let at = (lot(document) <= self.highest_lot).then(|| self.texts.binary_search_by_key(&document, |kept| kept.0));
+        Some(&self.texts[at?.ok()?].1)
+    }
+}

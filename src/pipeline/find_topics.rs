@@ -1,0 +1,161 @@
+//! The middle of a fit: settles k, runs k-means from the job's start, and numbers the topics.
+
+use super::job::{Job, Start, in_input_units};
+use crate::analysis::{GivenNames, GoneTopic};
+use crate::error::Error;
+use crate::features::Dataset;
+use crate::kmeans::{self, NONE, Params, Space, StopReason, Tree};
+use crate::model::Model;
+use crate::settings::{Settings, SettingsError};
+use crate::support::ids::{DocId, TopicId};
+use crate::support::memory;
+use crate::support::message::{Message, Setting, message};
+use crate::topics::seeded::Anchors;
+use crate::topics::{self, Sweep, Topics, refit, subtopics};
+
+pub(super) struct Found {
+    pub topics: Topics,
+    pub names: GivenNames,
+    /// After a refit: for each topic, whether it is new; and the topics that ended.
+    pub changes: Option<(Vec<bool>, Vec<GoneTopic>)>,
+    pub tree: Option<Tree>,
+    pub sweep: Option<Sweep>,
+    pub iterations: usize,
+    pub stop_reason: StopReason,
+    pub wcss: f64,
+    pub warnings: Vec<Message>,
+}
+
+impl Job<'_> {
+    /// `space` is the dataset's rows. The settings get the k and the restarts that were used.
+    pub(super) fn find_topics(
+        &mut self,
+        space: &impl Space,
+        dataset: &Dataset,
+        settings: &mut Settings,
+    ) -> Result<Found, Error> {
+        let (given_k, mut sweep, mut labels) = (self.given_k(settings)?, None, None);
+        let k = match given_k {
+            Some(k) => k,
+            None => {
+                self.progress.begin("choosing k", None);
+                let params = |k| Params { merge_to: None, ..settings.kmeans(k) };
+                let least = settings.merge_to.unwrap_or(2).max(settings.topics.len());
+                let choice = topics::choose_k(space, least, params, self.progress)?;
+                (sweep, labels) = (Some(in_input_units(choice.sweep, dataset)), choice.start);
+                self.watch.lap("sweep");
+                choice.k
+            }
+        };
+        let params = settings.kmeans(k);
+        // A k beyond the rows is for the fit to refuse, which says so more plainly.
+        if k <= space.len() {
+            memory::ensure(kmeans::memory_needed(space, &params), "this k", "choose a smaller k or fewer documents")?;
+        }
+
+        self.progress.begin("clustering", None);
+        let (mut earlier, mut warnings) = (None, Vec::new());
+        match &self.start {
+            Start::Fresh => {}
+            Start::Clusters(clusters) => labels = Some(start_labels(clusters, dataset)?),
+            Start::Model(model) => {
+                earlier =
+                    Some((*model, refit::carry(&model.topics, &model.vectorizer, &dataset.vectorizer, params.metric)?));
+            }
+        }
+        let unguided = |labels| match &earlier {
+            Some((_, old)) => refit::fit(space, old, &params, self.progress),
+            None => kmeans::fit(space, &params, labels, self.progress),
+        };
+        let own = settings.topics.len();
+        let fit = match space.as_text().zip(dataset.vectorizer.text()).filter(|_| own > 0) {
+            None => unguided(labels)?,
+            Some((rows, text)) => {
+                let (mut anchors, wanted) =
+                    (Anchors::find(&settings.topics, text, rows, &params)?, given_k.map(|k| k - own));
+                warnings.append(&mut anchors.warnings);
+                let clusters = if wanted == Some(0) { Vec::new() } else { unguided(labels)?.run.centers };
+                anchors.fit(rows, anchors.others(clusters, wanted, rows.width()), &params, self.progress)?
+            }
+        };
+        self.watch.split_lap("start", fit.start_time, "kmeans");
+        let kmeans::Fit { run, tree, .. } = fit;
+        warnings.extend(settings.warning_for(run.stop_reason));
+        (settings.k, settings.restarts) = (Some(if own > 0 { run.centers.len() } else { k }), Some(params.restarts));
+
+        let members = kmeans::members(&run.labels, run.centers.len());
+        let mut names = GivenNames::default();
+        names.names.extend(settings.topics.iter().map(|topic| Some(topic.name.clone())));
+        let (ids, changes) = match &earlier {
+            Some((model, old)) => {
+                let heirs = refit::inherit(&run, old, own, space);
+                (heirs.iter().map(|&(id, _)| id).collect(), Some(changes(model, &heirs, &mut names)))
+            }
+            None => {
+                let others =
+                    topics::ids_by_size(own as u32, members[own..].iter().map(|rows| (rows.len(), rows.first())));
+                ((0..own as u32).map(TopicId).chain(others).collect(), None)
+            }
+        };
+        let mut divided = None;
+        if settings.subtopics {
+            self.progress.begin("dividing", None);
+            divided = Some(subtopics::divide(space, &members, &Params { merge_to: None, ..params }, self.progress)?);
+            self.watch.lap("subtopics");
+        }
+        let kmeans::Run { centers, iterations, stop_reason, wcss, .. } = run;
+        let topics = Topics::new(centers, ids, divided);
+        Ok(Found { topics, names, changes, tree, sweep, iterations, stop_reason, wcss, warnings })
+    }
+
+    /// The settings' k or, if they leave it open, the start's.
+    fn given_k(&self, settings: &Settings) -> Result<Option<usize>, Error> {
+        let (clusters, left) = match &self.start {
+            Start::Fresh => return Ok(settings.k),
+            Start::Clusters(clusters) => {
+                let rule = message!("a start gives the first clusters too; leave one out");
+                SettingsError::unless(settings.topics.is_empty(), Setting::Topics, "given", rule)?;
+                (distinct_clusters(clusters).len().max(1), settings.k)
+            }
+            Start::Model(model) => (model.k(), settings.merge_to.or(settings.k)),
+        };
+        match left {
+            Some(k) if k < clusters => Err(Error::StartTooWide { clusters, k }),
+            _ => Ok(settings.k.or(Some(clusters.max(settings.topics.len())))),
+        }
+    }
+}
+
+/// For each topic whether it is new, and the model's topics that ended. Those that are kept get their old names.
+fn changes(model: &Model, heirs: &[(TopicId, bool)], given: &mut GivenNames) -> (Vec<bool>, Vec<GoneTopic>) {
+    let mut is_new = vec![true; heirs.len()];
+    given.names.resize(heirs.len(), None);
+    for &(id, is_kept) in heirs.iter().filter(|(id, _)| id.index() < model.k()) {
+        let name = &model.names()[id.index()];
+        // One of the user's topics goes by its name, however its articles have changed.
+        is_new[id] = !is_kept && given.names[id].as_ref() != Some(name);
+        if is_kept && !given.names.iter().flatten().any(|other| other == name) {
+            given.names[id].get_or_insert_with(|| name.clone());
+        }
+    }
+    let ended = (0..).zip(model.names()).filter(|&(id, _)| is_new[id as usize]);
+    let gone: Vec<GoneTopic> = ended.map(|(id, name)| GoneTopic { id, name: name.clone() }).collect();
+    given.retired = gone.iter().map(|topic| topic.name.clone()).collect();
+    (is_new, gone)
+}
+
+fn distinct_clusters(clusters: &[Option<u32>]) -> Vec<u32> {
+    clusters.iter().flatten().copied().collect::<std::collections::BTreeSet<u32>>().into_iter().collect()
+}
+
+/// A label for each row. The numbers given may start anywhere and have gaps.
+fn start_labels(clusters: &[Option<u32>], dataset: &Dataset) -> Result<Vec<u32>, Error> {
+    if clusters.len() != dataset.documents.len() {
+        return Err(Error::Length { what: "the start", given: clusters.len(), documents: dataset.documents.len() });
+    }
+    let known = distinct_clusters(clusters);
+    let label = |document: &DocId| {
+        clusters[document.index()].map_or(NONE, |given| known.partition_point(|&other| other < given) as u32)
+    };
+    Ok(dataset.document_of.iter().map(label).collect())
+}

@@ -1,0 +1,15 @@
+//! A fit's topics, in the form that `read_topics` reads.
+
+use std::io::{self, Write};
+
+use crate::analysis::Outcome;
+use crate::settings::NamedTopic;
+
+/// Writes a line for each topic that has words: its name, a colon, and the words from which it is found again.
+pub fn write(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
+    writeln!(out, "# A topic on each line. Rename one, join two or delete one, and give this file to --topics.")?;
+    for cluster in outcome.clusters.iter().filter(|cluster| !cluster.keywords.is_empty()) {
+        writeln!(out, "{}", NamedTopic { name: cluster.name.clone(), words: cluster.keywords.clone() })?;
+    }
+    Ok(())
+}
