@@ -114,5 +114,5 @@ fn frequency_filters_include_their_ends() {
     };
     assert_eq!(terms("2", "3").unwrap(), "bc");
     assert_eq!(terms("50%", "75%").unwrap(), "bc");
-    assert_error(terms("4", "50%"), &["--min-df 4 removed 3", "--max-df 50% removed 1"]);
+    assert_error(terms("4", "50%"), &["min_df 4 removed 3", "max_df 50% removed 1"]);
 }
