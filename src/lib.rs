@@ -30,6 +30,7 @@ mod features;
 mod input;
 mod kmeans;
 mod model;
+mod neighbours;
 mod pipeline;
 pub mod report;
 mod settings;
