@@ -25,9 +25,12 @@ fn the_json_has_its_documented_shape_and_the_report_its_scores() {
         .map(|name| serde_json::from_slice::<Value>(&fs::read(place.path().join(name)).unwrap()).unwrap());
     assert_eq!(
         keys(&found),
-        ["boilerplate", "clusters", "documents", "format", "scores", "settings", "skipped", "summary"]
+        ["boilerplate", "clusters", "documents", "format", "periods", "scores", "settings", "skipped", "summary"]
     );
-    assert_eq!(keys(&found["clusters"][0]), ["examples", "id", "label_counts", "size", "top_terms"]);
+    assert_eq!(
+        keys(&found["clusters"][0]),
+        ["examples", "id", "label_counts", "name", "size", "source_counts", "timeline", "top_terms", "trend"]
+    );
     assert_eq!(keys(&found["documents"][0]), ["cluster", "distance", "id", "label"]);
     assert_eq!((&found["format"], &found["summary"]["documents"]), (&json!(1), &json!(100)));
     assert_eq!(
@@ -94,7 +97,7 @@ fn a_model_assigns_a_stream_and_starts_a_refit() {
     let place = scratch();
     let fitted = json(newsclust(&place, "--corpus SAMPLE -k 4 --save-model topics.model"));
     let again = json(newsclust(&place, "predict --model topics.model --corpus SAMPLE"));
-    assert_eq!(keys(&again), ["documents", "format", "skipped"]);
+    assert_eq!(keys(&again), ["documents", "format", "new_terms", "skipped"]);
     assert_eq!(again["documents"][57]["distance"], fitted["documents"][57]["distance"]);
     assert_eq!(json(newsclust(&place, "--corpus SAMPLE --from-model topics.model"))["documents"], fitted["documents"]);
 
@@ -133,8 +136,7 @@ fn the_shipped_config_lists_every_setting_at_its_default() {
     let text = include_str!("../config.toml");
     let mut shipped: toml::Table = text.parse().unwrap();
     let help = stdout(newsclust(".", "-h"));
-    let paths =
-        "corpus points matrix labels start from-model html json csv plot save-model config timings help version";
+    let paths = "corpus points matrix labels start from-model html json csv plot save-model save-topics config timings help version";
     let flags = help
         .lines()
         .filter(|line| line.trim_start().starts_with('-'))
@@ -214,7 +216,7 @@ fn wrong_usage_exits_with_2_and_a_failed_run_with_1() {
     for (arguments, status, message) in [
         ("--corpus SAMPLE -k 0", 2, "k is 0"),
         ("--corpus SAMPLE -k -3", 2, "at least 1"),
-        ("--corpus SAMPLE --wcss-tol -1", 2, "wcss_tol"),
+        ("--corpus SAMPLE --wcss-tol -1", 2, "--wcss-tol is -1"),
         ("--corpus SAMPLE --language klingon", 2, "unknown language"),
         ("--corpus SAMPLE --split largest-sse", 2, "--algorithm bisecting"),
         ("--corpus SAMPLE --merge-by sse", 2, "--merge-to"),

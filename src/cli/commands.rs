@@ -54,7 +54,14 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     files.write(flags.plot.as_deref(), |out| report::svg::map(&fit, out))?;
     files.write(flags.save_model.as_deref(), |out| out.write_all(&fit.model.to_bytes()?))?;
     files.write(flags.save_topics.as_deref(), |out| report::topics::write(outcome, out))?;
-    run.finish(files, opening, &outcome.remarks, |out| terminal::write(outcome, out))?;
+    run.finish(files, opening, &outcome.remarks, |out| {
+        terminal::write(outcome, &mut *out)?;
+        let excerpt = outcome.settings.excerpt;
+        if flags.html.is_some() && excerpt > 0 && outcome.summary.input == InputKind::Corpus {
+            writeln!(out, "\nThe page holds up to {excerpt} characters of each article, and its words; --excerpt 0 leaves them out.")?;
+        }
+        Ok(())
+    })?;
     // The process is about to end, and freeing each document first would only delay that.
     std::mem::forget(fit);
     Ok(())

@@ -2,17 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::lines::{LINE_WIDTH, by_reason, clip, list, notes, skipped, table};
-use super::{stories, sweep};
+use super::lines::{by_reason, clip, list, notes, skipped, table};
+use super::{stories, sweep, topics};
 use crate::analysis::{Cluster, Outcome, TreeNode};
 use crate::input::InputKind;
-use crate::report::wording::{counted, decimal, grouped, listed, printable, stop_reason};
+use crate::report::wording::{counted, decimal, grouped, listed, stop_reason};
 
 const LABEL_WIDTH: usize = 24;
-const EXAMPLES: usize = 3;
-
-/// Past this many clusters, each gets one line.
-const MOST_DETAILED_CLUSTERS: usize = 30;
 /// Past this many clusters or labels, no screen holds their table.
 const LARGEST_TABLE: usize = 30;
 const TREE_TERMS: usize = 5;
@@ -38,48 +34,18 @@ pub fn write(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
     if let Some(runs) = &outcome.sweep {
         writeln!(out, "{}", sweep::choice(runs))?;
     }
+    topics::changes(outcome, &mut out)?;
     writeln!(out)?;
-
-    let total: usize = clusters.iter().map(|cluster| cluster.size).sum();
-    for cluster in clusters {
-        describe(cluster, total, noun, clusters.len() <= MOST_DETAILED_CLUSTERS, &mut out)?;
-    }
-    if clusters.len() > MOST_DETAILED_CLUSTERS {
-        writeln!(out)?;
-    }
     if let Some(found) = &outcome.stories {
         stories::write(found, &clusters.iter().map(|cluster| cluster.name.as_str()).collect::<Vec<_>>(), &mut out)?;
     }
+    topics::write(outcome, noun, &mut out)?;
     if let Some(tree) = &outcome.tree {
         splits(tree, &mut out)?;
     }
     label_table(clusters, &mut out)?;
     scores(outcome, &mut out)?;
     left_out(outcome, &mut out)
-}
-
-fn describe(cluster: &Cluster, total: usize, noun: &str, in_detail: bool, out: &mut impl Write) -> io::Result<()> {
-    let share = 100.0 * cluster.size as f64 / total as f64;
-    let label = cluster.main_label().map(|(label, share)| format!("  {} {:.0}%", printable(label), 100.0 * share));
-    let title =
-        format!("Cluster {}  {} ({share:.0}%){}", cluster.id, counted(cluster.size, noun), label.unwrap_or_default());
-    let about = match &cluster.centroid {
-        Some(centroid) => {
-            let coordinates: Vec<String> = centroid.iter().map(|&value| decimal(value)).collect();
-            clip(&format!("centroid ({})", coordinates.join(", ")), 2 * LINE_WIDTH)
-        }
-        None => listed(&cluster.top_terms, usize::MAX),
-    };
-    if !in_detail {
-        return writeln!(out, "{title}  {about}");
-    }
-    writeln!(out, "{title}\n  {about}")?;
-    for (headline, id) in
-        cluster.headlines.iter().zip(&cluster.examples).take(EXAMPLES).filter(|_| cluster.centroid.is_none())
-    {
-        writeln!(out, "  - {}", clip(if headline.is_empty() { id } else { headline }, LINE_WIDTH - 4))?;
-    }
-    writeln!(out)
 }
 
 fn splits(tree: &[TreeNode], out: &mut impl Write) -> io::Result<()> {
@@ -120,7 +86,14 @@ fn label_table(clusters: &[Cluster], out: &mut impl Write) -> io::Result<()> {
 fn scores(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     let Outcome { scores, summary, .. } = outcome;
     if let (Some(purity), Some(nmi), Some(ari)) = (scores.purity, scores.nmi, scores.ari) {
-        writeln!(out, "Purity {purity:.3}   NMI {nmi:.3}   ARI {ari:.3}")?;
+        let labelled: usize = outcome.clusters.iter().flat_map(|cluster| cluster.label_counts.values()).sum();
+        let all: usize = outcome.clusters.iter().map(|cluster| cluster.size).sum();
+        let part = if labelled < all {
+            format!("   (of the {} labelled, out of {})", grouped(labelled), grouped(all))
+        } else {
+            String::new()
+        };
+        writeln!(out, "Purity {purity:.3}   NMI {nmi:.3}   ARI {ari:.3}{part}")?;
     }
     let mut line = format!("WCSS {}", decimal(summary.wcss));
     if let Some(silhouette) = scores.silhouette {

@@ -5,6 +5,7 @@ mod lines;
 mod prediction;
 mod stories;
 mod sweep;
+mod topics;
 mod vectors;
 
 pub use fit::write;
