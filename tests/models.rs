@@ -88,6 +88,25 @@ fn damaged_and_newer_models_are_refused() {
     assert_error(Model::from_bytes(&newer), &["format 7", "upgrade"]);
 }
 
+#[test]
+fn any_flipped_bit_in_a_saved_model_is_refused() {
+    let bytes = fit(&["goal match", "bank rates"], &Settings { language: "none".parse().unwrap(), ..with_k(2) });
+    let mut bytes = bytes.unwrap().model.to_bytes().unwrap();
+    for bit in 0..8 * bytes.len() {
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(Model::from_bytes(&bytes).is_err(), "bit {bit}");
+        bytes[bit / 8] ^= 1 << (bit % 8);
+    }
+    assert!(Model::from_bytes(&bytes).is_ok());
+}
+
+#[test]
+fn a_far_off_point_is_named() {
+    let mut rows: Vec<[f64; 2]> = (0..30).map(|at| [f64::from(at % 3), f64::from(at) / 100.0]).collect();
+    rows[17][1] = 9.97e36;
+    assert_error(fit(points(&rows), &with_k(3)), &["row 18", "9.97e36"]);
+}
+
 proptest! {
     #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
