@@ -1,5 +1,6 @@
 """What the benchmarks share: reading a corpus, timing a process, printing a table."""
 
+import csv
 import json
 import os
 import re
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-NEWSCLUST = HERE.parent / "target" / "release" / "newsclust"
+NEWSCLUST = Path(os.environ.get("NEWSCLUST", HERE.parent / "target" / "release" / "newsclust"))
 CORPUS_HELP = "a path with any flags that reading it needs, as one argument: 'sogou --encoding gbk'"
 
 Argument = str | int | Path
@@ -47,6 +48,17 @@ class Corpus:
     @property
     def encoding(self) -> str:
         return self.flags[self.flags.index("--encoding") + 1] if "--encoding" in self.flags else "utf-8"
+
+    def labelled_texts(self) -> tuple[list[str], list[str]]:
+        """Of a folder, of JSON Lines, or of a table with no header whose first column is the label."""
+        if self.path.is_dir():
+            return read_corpus(self.path, self.encoding)
+        with self.path.open(encoding=self.encoding, newline="") as lines:
+            if self.path.suffix == ".jsonl":
+                rows = [[one["label"], one.get("title", ""), one.get("text", "")] for one in map(json.loads, lines)]
+            else:
+                rows = list(csv.reader(lines, delimiter="\t" if self.path.suffix == ".tsv" else ","))
+        return ["\n".join(cells[1:]).strip() for cells in rows], [cells[0] for cells in rows]
 
     def label_count(self) -> int:
         return len(result(*self.arguments, "-k", 1)["clusters"][0]["label_counts"])

@@ -96,7 +96,7 @@ fn details(cluster: &Cluster, out: &mut impl Write) -> io::Result<()> {
     let mut sources: Vec<_> = cluster.source_counts.iter().collect();
     sources.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
     let named: Vec<String> =
-        sources.iter().take(SOURCES).map(|(source, &count)| format!("{source} {}", grouped(count))).collect();
+        sources.iter().take(SOURCES).map(|&(source, &count)| format!("{source} {}", grouped(count))).collect();
     if !named.is_empty() {
         let more =
             if sources.len() > SOURCES { format!(" and {} more", sources.len() - SOURCES) } else { String::new() };
