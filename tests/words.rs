@@ -13,6 +13,10 @@ fn terms_with(settings: Settings, texts: &[&str]) -> Vec<String> {
     terms
 }
 
+fn strings(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
+}
+
 fn terms(text: &str) -> Vec<String> {
     terms_with(Settings::default(), &[text])
 }
@@ -84,6 +88,103 @@ fn listed_words_stay_whole() {
 }
 
 #[test]
+#[cfg(feature = "chinese")]
+fn listed_words_are_kept_and_compete_with_the_dictionary() {
+    let settings = Settings { user_dict: strings(&["中国", "锂", "可能", "藍鯨晶片"]), ..Settings::default() };
+    assert_eq!(
+        terms_with(settings, &["发展中国家需要锂，中国可能出口蓝鲸晶片"]),
+        ["中国", "出口", "发展中国家", "可能", "蓝鲸晶片", "锂"]
+    );
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn traditional_chinese_is_split_and_stopped_as_simplified_is() {
+    assert_eq!(terms("我們沒有受到颱風影響，民進黨帶著著名的乾隆"), ["乾隆", "帶", "影響", "民進黨", "著名", "颱風"]);
+    assert_eq!(terms_with(Settings::default(), &["颱風影響", "颱風", "台风影响", "影响"]), ["影响", "颱風"]);
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn single_characters_and_mixed_words_are_terms() {
+    assert_terms(
+        "A股市场下跌，做B超要穿T恤。现代的移动应用很安全。油和税都涨了，猫也会得癌。维生素C含量，方案A和方案B",
+        &["a股", "市场", "b超", "t恤", "现代", "移动", "应用", "安全", "油", "税", "猫", "癌", "含量"],
+        &["的", "很", "和", "了", "股市", "c含", "a和"],
+    );
+    assert_eq!(terms("A股 市场 的 油 价格 上涨"), ["a股", "上涨", "价格", "市场", "油"]);
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn in_a_chinese_corpus_a_character_counts_for_a_half() {
+    let texts = vec!["球队和进球，猫"; 50];
+    let vectors = Job::new(&Settings::default(), &Progress::default()).vectorize(Corpus::from_texts(texts)).unwrap();
+    let counts: Vec<_> = vectors.terms.iter().map(String::as_str).zip(vectors.counts().data().to_vec()).collect();
+    assert_eq!(counts, [("*球*", 1.0), ("*进*", 0.5), ("*队*", 0.5), ("猫", 0.5), ("球队", 1.0), ("进球", 1.0)]);
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn topics_do_not_follow_the_script_and_show_only_words() {
+    let subjects = [
+        ["铁路 车站 乘客 车票 运输 轨道", "鐵路 車站 乘客 車票 運輸 軌道"],
+        ["电影 导演 剧本 观众 戏院 摄影", "電影 導演 劇本 觀眾 戲院 攝影"],
+    ];
+    let texts: Vec<_> =
+        common::articles(subjects.as_flattened(), 15, 0).iter().map(|text| text.replace(' ', "")).collect();
+    let outcome = newsclust::fit(&texts, &common::with_k(2)).unwrap().outcome;
+    common::assert_grouped(&common::clusters(&outcome), 30);
+    for cluster in &outcome.clusters {
+        assert_eq!(cluster.top_terms.iter().map(|term| term.term.chars().count()).collect::<Vec<_>>(), [2; 6]);
+    }
+}
+
+#[test]
+fn a_stop_phrase_is_dropped_only_as_a_phrase() {
+    let settings = Settings { stop_words: strings(&["New York", "The Times", "u.s."]), ..Settings::default() };
+    let texts = ["NEW YORK hotels", "New Yorker fiction in The Times", "Hard times for the U.S. mint", "new\nyork"];
+    let kept = |text| terms_with(settings.clone(), &[text]);
+    assert_eq!(
+        texts.map(kept),
+        [&["hotels"][..], &["fiction", "new", "yorker"], &["hard", "mint", "times"], &["new", "york"]]
+    );
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn a_chinese_stop_phrase_is_dropped_however_it_is_split() {
+    let settings = Settings { stop_words: strings(&["貓頭鷹新聞網", "中国"]), ..Settings::default() };
+    assert_eq!(terms_with(settings, &["貓頭鷹新聞網：发展中国家的貓頭鷹，猫头鹰新闻网"]), ["发展中国家", "貓頭鷹"]);
+}
+
+#[test]
+fn acronyms_count_where_capitals_are_not_the_rule() {
+    assert_eq!(
+        terms("The WHO told us who runs IT at AT&T, and the S&P fell in the US and the U.S. It was NOT “U.K.” news"),
+        ["IT", "US", "WHO", "at&t", "fell", "news", "runs", "s&p", "uk"]
+    );
+    assert_eq!(terms("WHO WILL TELL US IF IT RAINS\nIt is up to us"), ["rains"]);
+    assert_eq!(terms("U.S. TELLS BANKS WHO PAYS"), ["US", "banks", "pays", "tells"]);
+    let settings = Settings { stop_words: strings(&["us"]), ..Settings::default() };
+    assert_eq!(terms_with(settings, &["Banks in the US, or the U.S."]), ["banks"]);
+}
+
+#[test]
+fn won_is_a_word_and_wont_is_not() {
+    assert_eq!(terms("They won't play, WON'T play, and won’t play"), ["play"]);
+    assert_eq!(terms("They won the play"), ["play", "won"]);
+}
+
+#[test]
+#[cfg(feature = "japanese-thai")]
+fn the_vowel_am_stays_whole() {
+    assert_terms("ตำรวจตรวจสอบราคาน้ำมันสำหรับประชาชน", &["ตำรวจ", "น้ำมัน"], &["สำหรับ"]);
+    assert_eq!(terms("ต\u{E4D}\u{E32}รวจ"), ["ตำรวจ"]);
+    assert_eq!(terms("ຕຳຫຼວດ"), ["ຕຳຫຼວດ"]);
+}
+
+#[test]
 #[cfg(feature = "japanese-thai")]
 fn japanese_and_thai_are_segmented() {
     assert_terms(
@@ -128,7 +229,7 @@ proptest! {
     #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn ascii_splits_as_a_plain_split_does(text in "x([ -%'-;=?-~\n\r]{1,20}[ .]){0,20}") {
+    fn ascii_splits_as_a_plain_split_does(text in "x([ -%(-\\-/-;=?-~\n\r]{1,20}[ .]{2}){0,20}") {
         let mut expected: Vec<_> = text.split(|letter: char| !letter.is_ascii_alphanumeric()).map(str::to_lowercase).collect();
         expected.retain(|word| !word.is_empty());
         expected.sort();

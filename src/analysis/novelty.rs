@@ -74,7 +74,6 @@ pub(crate) fn new_terms(text: &TextVectorizer, states: &[CounterState], document
             surprising.push((surprise, NewTerm { term: word, documents: term.documents as usize }));
         }
     }
-    surprising.retain(|(_, new)| !new.term.is_empty());
     surprising.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.term.cmp(&b.1.term)));
     surprising.into_iter().take(MOST_NEW_TERMS).map(|(_, term)| term).collect()
 }

@@ -36,6 +36,7 @@ pub struct Rows {
     lengths: Vec<u32>,
     /// Each entry's column, less that of the entry before it in the row.
     gaps: Vec<u32>,
+    /// Doubled, since a Chinese character counts for a half.
     counts: Vec<u32>,
     /// For each row, the cluster that it starts in or [`NONE`], if a start was given.
     pub(super) start: Vec<u32>,
@@ -102,8 +103,11 @@ impl Piece {
 
 impl Rows {
     pub(super) fn pack(matrix: &Counts, start: Vec<u32>) -> Self {
-        let mut rows =
-            Self { counts: matrix.data().iter().map(|&count| count as u32).collect(), start, ..Self::default() };
+        let mut rows = Self {
+            counts: matrix.data().iter().map(|&count| (count * 2.0) as u32).collect(),
+            start,
+            ..Self::default()
+        };
         rows.gaps.reserve(matrix.nnz());
         for (columns, _) in (0..matrix.rows()).map(|number| row(matrix, number)) {
             let mut last = 0;
@@ -127,7 +131,7 @@ impl Rows {
             (self.lengths.len(), width),
             starts,
             columns,
-            self.counts.iter().map(|&count| count as f32).collect(),
+            self.counts.iter().map(|&halves| halves as f32 / 2.0).collect(),
         )
     }
 }

@@ -102,7 +102,7 @@ impl Vectorizer {
     /// Whether reports may show the column as a term.
     pub fn is_shown(&self, column: u32) -> bool {
         match self {
-            Self::Corpus(text) => !text.vocabulary.words.get(column as usize).is_empty(),
+            Self::Corpus(text) => text.vocabulary.is_shown(column as usize),
             other => other.kind() == InputKind::Matrix,
         }
     }

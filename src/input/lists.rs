@@ -9,12 +9,22 @@ use super::error::{MAX_DOCUMENT, MAX_LIST, excerpt};
 use super::stream::{Stream, text_of};
 use super::{Problem, ReadError, ReadOptions};
 
-/// Reads stop words, separated by line ends, spaces or commas. `#` at the start of a line, or `|`, begins a comment.
+/// Reads stop words, separated by line ends, spaces or commas, and phrases in double quotes.
+/// `#` at the start of a line, or `|`, begins a comment.
 pub fn read_words(path: &Path, options: &ReadOptions) -> Result<Vec<String>, ReadError> {
     let text = read_text(path, options.charset()?, MAX_DOCUMENT)?;
     let lines = entries(&text).filter_map(|line| line.split('|').next());
-    let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;，；、".contains(c)));
-    Ok(distinct(words.map(|word| word.trim_matches(['"', '[', ']']))))
+    Ok(distinct(lines.flat_map(words_and_phrases).map(|word| word.trim_matches(['[', ']']).trim())))
+}
+
+/// What stands between two double quotes is one phrase.
+fn words_and_phrases(line: &str) -> impl Iterator<Item = &str> {
+    const QUOTES: [char; 3] = ['"', '“', '”'];
+    let quotes = line.matches(QUOTES).count();
+    line.split(QUOTES).enumerate().flat_map(move |(at, part)| {
+        let is_quoted = at % 2 == 1 && at < quotes;
+        part.split(move |letter: char| !is_quoted && (letter.is_whitespace() || ",;，；、".contains(letter)))
+    })
 }
 
 /// Reads a user dictionary: a word on each line, which jieba's frequency and tag may follow.

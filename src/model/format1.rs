@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use safetensors::tensor::SafeTensors;
 use serde::Deserialize;
 
@@ -11,10 +12,10 @@ use super::stored_text::{StoredLine, stems_and_words};
 use crate::analysis::Namer;
 use crate::features::Vectorizer;
 use crate::features::tfidf::Weighting;
-use crate::features::vocabulary::Vocabulary;
+use crate::features::vocabulary::{Boilerplate, Strings, Vocabulary};
 use crate::kmeans::Center;
 use crate::settings::{Idf, Settings};
-use crate::text::TermRules;
+use crate::text::{TermRules, is_han, normalize, simplified};
 use crate::topics::Topics;
 
 pub(super) const FORMAT: u64 = 1;
@@ -99,10 +100,30 @@ fn migrate_vocabulary(
     settings: &Settings,
 ) -> Result<(Vectorizer, Vec<Center>), Flaw> {
     let (stems, words) = stems_and_words(tensors, weighting.idf.len())?;
-    let rules = TermRules { languages: text.languages, stop_words: text.stop_words };
-    let (user_dict, boilerplate) = (settings.user_dict.clone(), StoredLine::boilerplate(text.boilerplate));
+    let (stems, words) = (migrate_stems(&stems, &text.languages), words.iter().map(normalize).collect());
+    // Its one stop list served every document. A Traditional word that escaped it has a column, and keeps it.
+    let chinese: HashSet<String> = stems.iter().filter(|stem| stem.contains(is_han)).map(String::from).collect();
+    let stop_words = text.stop_words.iter().map(|word| simplified(&normalize(word)).into_owned());
+    let mut stop_words: Vec<String> = stop_words.filter(|word| !chinese.contains(word)).collect();
+    stop_words.sort_unstable();
+    let rules = TermRules { languages: text.languages, stop_words, ..TermRules::default() };
+    let renormalise = |ignored: Boilerplate| Boilerplate { line: normalize(&ignored.line).into_owned(), ..ignored };
+    let boilerplate = StoredLine::boilerplate(text.boilerplate).into_iter().map(renormalise).collect();
+    let user_dict = settings.user_dict.iter().map(|word| normalize(word).into_owned()).collect();
     Ok((
         Vectorizer::of_text(Vocabulary { rules, user_dict, boilerplate, stems, words }, weighting, Vec::new()),
         centers,
     ))
+}
+
+/// Stems are now Simplified. Where two columns come to one stem, the first, which is the commoner, gets its words.
+fn migrate_stems(stems: &Strings, languages: &[String]) -> Strings {
+    let mut taken = HashSet::new();
+    let migrate = |(column, stem): (usize, &str)| {
+        let normal = normalize(stem);
+        let stem = if languages.is_empty() { normal.into_owned() } else { simplified(&normal).into_owned() };
+        // No word has a space.
+        if taken.insert(stem.clone()) { stem } else { format!("{stem} {column}") }
+    };
+    stems.iter().enumerate().map(migrate).collect()
 }

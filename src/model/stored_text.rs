@@ -5,17 +5,25 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{Flaw, require};
 use crate::features::vocabulary::{Boilerplate, Strings, Vocabulary};
-use crate::text::TermRules;
-
-const RULES_VERSION: u32 = 1;
+use crate::text::{RULES_VERSION, StopList, TermRules};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredText {
     /// Which text rules made the terms.
     rules: u32,
     languages: Vec<String>,
+    stop_lists: Vec<StoredStopList>,
     stop_words: Vec<String>,
+    stop_phrases: Vec<String>,
+    counts_characters: bool,
     boilerplate: Vec<StoredLine>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStopList {
+    language: String,
+    words: Vec<String>,
+    markers: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,18 +49,34 @@ pub(super) fn stems_and_words(tensors: &SafeTensors, width: usize) -> Result<(St
 impl StoredText {
     /// Its part of the header, and its tensors of bytes.
     pub fn of(vocabulary: &Vocabulary) -> (Self, Vec<(&'static str, Vec<u8>)>) {
-        let TermRules { languages, stop_words } = vocabulary.rules.clone();
+        let TermRules { languages, stop_lists, stop_words, stop_phrases, counts_characters } = vocabulary.rules.clone();
+        let list = |StopList { language, words, markers }| StoredStopList { language, words, markers };
+        let stop_lists = stop_lists.into_iter().map(list).collect();
         let line = |ignored: &Boilerplate| StoredLine { line: ignored.line.clone(), documents: ignored.documents };
         let boilerplate = vocabulary.boilerplate.iter().map(line).collect();
         let lines = |strings: &Strings| strings.iter().collect::<Vec<_>>().join("\n").into_bytes();
         let tensors = vec![("stems", lines(&vocabulary.stems)), ("words", lines(&vocabulary.words))];
-        (Self { rules: RULES_VERSION, languages, stop_words, boilerplate }, tensors)
+        (
+            Self {
+                rules: RULES_VERSION,
+                languages,
+                stop_lists,
+                stop_words,
+                stop_phrases,
+                counts_characters,
+                boilerplate,
+            },
+            tensors,
+        )
     }
 
     pub fn vocabulary(self, tensors: &SafeTensors, width: usize, user_dict: Vec<String>) -> Result<Vocabulary, Flaw> {
-        require(self.rules == RULES_VERSION, "its terms were made by later text rules; upgrade newsclust")?;
+        let Self { rules, languages, stop_lists, stop_words, stop_phrases, counts_characters, boilerplate } = self;
+        require(rules == RULES_VERSION, "its terms were made by later text rules; upgrade newsclust")?;
         let (stems, words) = stems_and_words(tensors, width)?;
-        let rules = TermRules { languages: self.languages, stop_words: self.stop_words };
-        Ok(Vocabulary { rules, user_dict, boilerplate: StoredLine::boilerplate(self.boilerplate), stems, words })
+        let list = |StoredStopList { language, words, markers }| StopList { language, words, markers };
+        let stop_lists = stop_lists.into_iter().map(list).collect();
+        let rules = TermRules { languages, stop_lists, stop_words, stop_phrases, counts_characters };
+        Ok(Vocabulary { rules, user_dict, boilerplate: StoredLine::boilerplate(boilerplate), stems, words })
     }
 }

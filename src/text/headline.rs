@@ -5,7 +5,7 @@ use super::unspaced::Writing;
 const MOST_CHARACTERS: usize = 120;
 
 /// The first lines that hold a word, each also shortened. A mail's subject comes before them.
-pub(crate) fn openings(text: &str, writing: Option<Writing>) -> impl Iterator<Item = (&str, String)> {
+pub(crate) fn openings(text: &str, writing: Writing) -> impl Iterator<Item = (&str, String)> {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
     let lines = ends.scan(0, |start, end| Some(text[std::mem::replace(start, end + 1)..end].trim()));
     let lines = lines.filter(|line| line.chars().any(char::is_alphanumeric));
@@ -14,11 +14,11 @@ pub(crate) fn openings(text: &str, writing: Option<Writing>) -> impl Iterator<It
     subject.into_iter().chain(lines).map(move |line| (line, shorten(line, writing)))
 }
 
-fn shorten(line: &str, writing: Option<Writing>) -> String {
+fn shorten(line: &str, writing: Writing) -> String {
     let end = line.char_indices().nth(MOST_CHARACTERS).map_or(line.len(), |(end, _)| end);
     let kept = &line[..end];
     let mut headline = String::with_capacity(end + '…'.len_utf8());
-    if writing == Some(Writing::SpacedChinese) {
+    if writing == Writing::SpacedChinese {
         for word in kept.split_whitespace() {
             // The spaces were put there for machines; only those between Latin words are the writer's.
             let is_latin = |letter: char| letter < '\u{2000}' && letter.is_alphanumeric();

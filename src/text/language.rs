@@ -1,27 +1,41 @@
-//! The languages that have stems or stop words, and which of them a corpus is written in.
+//! The languages that have stems or stop words.
 
 use std::fmt;
 use std::str::FromStr;
 
-use rayon::prelude::*;
-use whatlang::Lang;
+use whatlang::Lang::{self, *};
+use whatlang::Script;
 
-/// ISO 639-1 codes with the detector's name for each. The first [`LATIN_SCRIPT`] use Latin letters.
+/// An ISO 639-1 code, and the detector's name for the language if it knows it.
+type Names = (&'static str, Option<Lang>);
+
+/// In each script the likeliest language is first. `Mandarin` is the detector's name for Han characters.
 #[rustfmt::skip]
-const KNOWN: [(&str, Lang); 42] = [
-    ("en", Lang::Eng), ("az", Lang::Aze), ("ca", Lang::Cat), ("cs", Lang::Ces), ("da", Lang::Dan), ("de", Lang::Deu),
-    ("eo", Lang::Epo), ("es", Lang::Spa), ("et", Lang::Est), ("fi", Lang::Fin), ("fr", Lang::Fra), ("hu", Lang::Hun),
-    ("id", Lang::Ind), ("it", Lang::Ita), ("lt", Lang::Lit), ("nl", Lang::Nld), ("no", Lang::Nob), ("pl", Lang::Pol),
-    ("pt", Lang::Por), ("ro", Lang::Ron), ("sv", Lang::Swe), ("tr", Lang::Tur), ("vi", Lang::Vie), ("hr", Lang::Hrv),
-    ("sk", Lang::Slk), ("sl", Lang::Slv),
-    ("ar", Lang::Ara), ("el", Lang::Ell), ("fa", Lang::Pes), ("he", Lang::Heb), ("hi", Lang::Hin), ("hy", Lang::Hye),
-    ("ja", Lang::Jpn), ("ko", Lang::Kor), ("ne", Lang::Nep), ("ru", Lang::Rus), ("sr", Lang::Srp), ("ta", Lang::Tam),
-    ("th", Lang::Tha), ("uk", Lang::Ukr), ("yi", Lang::Yid), ("zh", Lang::Cmn),
+const KNOWN: &[(Script, &[Names])] = &[
+    (Script::Latin, &[
+        ("en", Some(Eng)), ("af", Some(Afr)), ("az", Some(Aze)), ("ca", Some(Cat)), ("cs", Some(Ces)), ("da", Some(Dan)),
+        ("de", Some(Deu)), ("eo", Some(Epo)), ("es", Some(Spa)), ("et", Some(Est)), ("fi", Some(Fin)), ("fr", Some(Fra)),
+        ("hr", Some(Hrv)), ("hu", Some(Hun)), ("id", Some(Ind)), ("it", Some(Ita)), ("lt", Some(Lit)), ("lv", Some(Lav)),
+        ("nl", Some(Nld)), ("no", Some(Nob)), ("pl", Some(Pol)), ("pt", Some(Por)), ("ro", Some(Ron)), ("sk", Some(Slk)),
+        ("sl", Some(Slv)), ("sv", Some(Swe)), ("tl", Some(Tgl)), ("tr", Some(Tur)), ("uz", Some(Uzb)), ("vi", Some(Vie)),
+        ("eu", None), ("ga", None), ("gl", None), ("ms", None), ("sq", None), ("st", None),
+        ("sw", None),
+    ]),
+    (Script::Cyrillic, &[
+        ("ru", Some(Rus)), ("be", Some(Bel)), ("bg", Some(Bul)), ("sr", Some(Srp)), ("uk", Some(Ukr)), ("kk", None),
+    ]),
+    (Script::Arabic, &[("ar", Some(Ara)), ("fa", Some(Pes)), ("ur", Some(Urd))]),
+    (Script::Devanagari, &[("hi", Some(Hin)), ("mr", Some(Mar)), ("ne", Some(Nep))]),
+    (Script::Hebrew, &[("he", Some(Heb)), ("yi", Some(Yid))]),
+    (Script::Mandarin, &[("zh", Some(Cmn)), ("ja", Some(Jpn))]),
+    (Script::Armenian, &[("hy", Some(Hye))]),
+    (Script::Bengali, &[("bn", Some(Ben))]),
+    (Script::Greek, &[("el", Some(Ell))]),
+    (Script::Gujarati, &[("gu", Some(Guj))]),
+    (Script::Hangul, &[("ko", Some(Kor))]),
+    (Script::Tamil, &[("ta", Some(Tam))]),
+    (Script::Thai, &[("th", Some(Tha))]),
 ];
-const LATIN_SCRIPT: usize = 26;
-
-/// Snowball languages in Latin letters that the detector lacks. They can only be named.
-const UNDETECTED: [&str; 3] = ["eu", "ga", "st"];
 
 /// Which stems and stop words to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -36,12 +50,24 @@ pub enum Language {
     Code(&'static str),
 }
 
-fn codes() -> impl Iterator<Item = &'static str> {
-    KNOWN.iter().map(|&(code, _)| code).chain(UNDETECTED)
+fn known() -> impl Iterator<Item = (Script, Names)> {
+    KNOWN.iter().flat_map(|&(script, languages)| languages.iter().map(move |&names| (script, names)))
+}
+
+pub(super) fn codes() -> impl Iterator<Item = &'static str> {
+    known().map(|(_, (code, _))| code)
+}
+
+pub(super) fn code_of(language: Lang) -> Option<&'static str> {
+    known().find(|&(_, (_, name))| name == Some(language)).map(|(_, (code, _))| code)
+}
+
+pub(super) fn script_of(code: &str) -> Script {
+    known().find(|&(_, (other, _))| other == code).map_or(Script::Latin, |(script, _)| script)
 }
 
 pub(super) fn uses_latin_letters(code: &str) -> bool {
-    KNOWN[LATIN_SCRIPT..].iter().all(|&(other, _)| other != code)
+    script_of(code) == Script::Latin
 }
 
 impl FromStr for Language {
@@ -81,52 +107,4 @@ impl From<Language> for String {
     fn from(language: Language) -> Self {
         language.to_string()
     }
-}
-
-impl Language {
-    /// The codes in use, the commonest first. `excerpts` gives the opening words of some documents.
-    pub(crate) fn resolve(self, excerpts: impl FnOnce() -> Vec<String>) -> Vec<String> {
-        let mut codes = match self {
-            Self::None => return Vec::new(),
-            Self::Code(code) => vec![code],
-            Self::Auto => detect(&excerpts()),
-        };
-        // Text in any script quotes English.
-        if !codes.iter().any(|code| uses_latin_letters(code)) {
-            codes.push("en");
-        }
-        codes.into_iter().map(str::to_owned).collect()
-    }
-}
-
-/// The languages of at least a sixth of the excerpts.
-fn detect(excerpts: &[String]) -> Vec<&'static str> {
-    let detector = whatlang::Detector::with_allowlist(KNOWN.iter().map(|&(_, lang)| lang).collect());
-    let mut found: Vec<_> = excerpts.par_iter().filter_map(|excerpt| detect_one(&detector, excerpt)).collect();
-    found.sort_unstable();
-    let mut groups: Vec<_> = found.chunk_by(|a, b| a == b).filter(|group| group.len() * 6 >= excerpts.len()).collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    groups.iter().map(|group| group[0]).collect()
-}
-
-fn detect_one(detector: &whatlang::Detector, excerpt: &str) -> Option<&'static str> {
-    let lower = excerpt.to_lowercase();
-    let small_words = |code| {
-        let list = stop_words::lookup(code).unwrap_or_default();
-        lower.split(' ').filter(|word| word.len() > 1 && list.contains(word)).count()
-    };
-    // The detector is slow beside a small corpus's whole run, and plain English needs none.
-    let english = small_words("en");
-    if english * 4 > lower.split(' ').count() {
-        return Some("en");
-    }
-    let found = detector.detect(excerpt)?;
-    let &(code, _) = KNOWN.iter().find(|&&(_, lang)| lang == found.lang())?;
-    if code == "en" || !uses_latin_letters(code) {
-        return Some(code);
-    }
-    // Lists of English names and jargon pass for other languages, but lack their small words.
-    let own = small_words(code);
-    let telling_letters = found.is_reliable() && !excerpt.is_ascii();
-    (own > english.max(1) || telling_letters && own >= english).then_some(code)
 }

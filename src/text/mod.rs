@@ -2,51 +2,63 @@
 //!
 //! Splitting knows no language, so the language can be chosen once the whole corpus is split.
 
+#[cfg(feature = "chinese")]
+mod chinese;
+mod detect;
 mod edges;
+mod endings;
 mod headline;
 mod language;
 pub(crate) mod markup;
+mod normalize;
+mod rules;
+mod simplified;
 mod split;
+mod stop_lists;
 mod terms;
 mod unspaced;
 
-use std::borrow::Cow;
-
-pub(crate) use edges::Edges;
+pub(crate) use endings::{Spaces, endings};
 pub(crate) use headline::openings;
 pub use language::Language;
-pub(crate) use split::{Splitter, WordSink};
-pub(crate) use terms::{TermRules, Terms};
-use unspaced::starts_common_han;
+pub(crate) use normalize::normalize;
+pub(crate) use rules::{StopList, TermRules};
+pub(crate) use simplified::simplified;
+pub(crate) use split::{Split, Splitter};
+pub(crate) use terms::{Role, Terms, is_in_capitals};
+pub(crate) use unspaced::{Writing, is_han};
 
-/// NFKC, which makes ＮＢＡ and NBA, or a decomposed é and a composed one, the same.
-pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return Cow::Borrowed(text);
-    }
-    // Common Han characters neither change nor combine, so only what lies between them is passed on.
-    let normalizer = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc();
-    let (bytes, mut normal, mut done) = (text.as_bytes(), String::with_capacity(text.len()), 0);
-    while let Some(odd) = find_odd_character(&bytes[done..]).map(|at| done + at) {
-        // The letter before may take an accent.
-        let start = odd - usize::from(odd > done && bytes[odd - 1].is_ascii());
-        let end = bytes[odd..].iter().position(|&byte| starts_common_han(byte)).map_or(text.len(), |at| odd + at);
-        normal.push_str(&text[done..start]);
-        normalizer.normalize_to(&text[start..end], &mut normal).expect("a string takes any text");
-        done = end;
-    }
-    Cow::Owned(normal + &text[done..])
-}
+/// Rises whenever some text comes to other terms under the same [`TermRules`], be it by this code or by a
+/// library's. A model records it.
+pub(crate) const RULES_VERSION: u32 = 2;
 
-/// The first character that is neither ASCII nor common Han.
-fn find_odd_character(bytes: &[u8]) -> Option<usize> {
-    let is_odd = |&byte: &u8| (byte >= 0xC0) & !starts_common_han(byte);
-    let plain = bytes
-        .as_chunks::<16>()
-        .0
-        .iter()
-        .take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_odd(byte)))
-        .count()
-        * 16;
-    bytes[plain..].iter().position(is_odd).map(|at| plain + at)
+#[cfg(all(test, feature = "chinese", feature = "japanese-thai"))]
+mod tests {
+    use super::*;
+
+    /// If this fails, saved models would read text differently: raise the version, and migrate them.
+    #[test]
+    fn the_version_covers_how_a_sample_is_split_and_stemmed() {
+        let sample = [
+            ("en", "The U.S. ﬁrms’ generously running ＡＴ＆Ｔ won't re-open cafe\u{301}s"),
+            ("de", "Regierungen verhandeln über Straßen"),
+            ("tr", "İstanbul'daki IŞIKLARIN değişiklikleri"),
+            ("ru", "Правительства обсуждают выборы"),
+            ("ar", "الحكومات تناقش الانتخابات"),
+            ("zh", "颱風影響下，發展中國家的A股市場由杭研大廈裡的歐陽先生研究生命起源"),
+            ("ja", "政府は東京で新しい経済政策を発表しました"),
+            ("th", "ตำรวจตรวจสอบราคาน้ำมัน"),
+        ];
+        let stems = |(code, text): (&str, &str)| {
+            let terms = Terms::new(&TermRules { languages: vec![code.to_owned()], ..TermRules::default() });
+            let (text, mut split, mut spelling) = (normalize(text), Split::default(), String::new());
+            Splitter::new(&[]).unwrap().split(&text, &mut split);
+            let words = split.words.iter().map(|word| &text[word.start as usize..word.end as usize]);
+            let stems =
+                words.filter_map(|word| terms.keep(word, &mut spelling).then(|| terms.stem(&spelling).into_owned()));
+            stems.collect::<Vec<_>>().join(" ")
+        };
+        let expected = ["", "", "", "", "", "", "", ""];
+        assert_eq!((RULES_VERSION, sample.map(stems)), (2, expected.map(String::from)));
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// In text that is already split, a run of more Han characters than this was missed.
-const LONGEST_SPACED_WORD: usize = 7;
+/// A text with no more Han characters than this may merely quote them.
+const LONGEST_QUOTE: usize = 40;
 
 /// The first UTF-8 bytes of U+4000 to U+9FFF, which are three bytes each and nearly all of any Chinese text.
 pub(super) const COMMON_HAN: Range<u8> = 0xE4..0xEA;
@@ -14,7 +14,7 @@ pub(super) fn starts_common_han(byte: u8) -> bool {
 }
 
 #[inline]
-pub(super) fn is_han(letter: char) -> bool {
+pub(crate) fn is_han(letter: char) -> bool {
     matches!(letter, '\u{4E00}'..='\u{9FFF}' | '\u{3400}'..='\u{4DBF}' | '\u{20000}'..='\u{323AF}' | '々' | '〇')
 }
 
@@ -36,6 +36,8 @@ pub(crate) enum Writing {
     Chinese,
     SpacedChinese,
     Japanese,
+    /// In another script, with at most a few names in Han characters.
+    Other,
 }
 
 impl Writing {
@@ -43,8 +45,10 @@ impl Writing {
     pub(super) fn of(text: &str) -> Self {
         let is_kana = |pair: &[u8]| (pair[0] == 0xE3) & (0x81..=0x83).contains(&pair[1]);
         let bytes = text.as_bytes();
-        let first =
-            bytes.windows(2).position(|pair| starts_common_han(pair[0]) || is_kana(pair)).unwrap_or(bytes.len());
+        let is_western = |chunk: &&[u8; 32]| chunk.iter().fold(0, |most, &byte| byte.max(most)) < 0xE3;
+        let skipped = bytes.as_chunks::<32>().0.iter().take_while(is_western).count() * 32;
+        let first = bytes[skipped..].windows(2).position(|pair| starts_common_han(pair[0]) || is_kana(pair));
+        let Some(first) = first.map(|first| skipped + first) else { return Self::Other };
         let (mut han, mut kana, mut spaces) = (0u16, 0u16, 0u16);
         for five in bytes[first..].windows(5).take(900) {
             han += u16::from(starts_common_han(five[0]));
@@ -54,49 +58,34 @@ impl Writing {
                 starts_common_han(five[0]) & (five[3] == b' ') & (starts_common_han(five[4]) | (five[4] == b' ')),
             );
         }
+        let is_quote = || {
+            let han = bytes[first..].iter().filter(|&&byte| starts_common_han(byte)).take(LONGEST_QUOTE + 1).count();
+            han <= LONGEST_QUOTE && han * 30 < text.len()
+        };
         match () {
             () if kana * 6 > han => Self::Japanese,
             () if spaces * 5 > han => Self::SpacedChinese,
+            () if is_quote() => Self::Other,
             () => Self::Chinese,
         }
     }
 }
 
-/// The dictionaries, each loaded when text first needs it.
-#[derive(Default)]
-pub(super) struct Segmenters {
-    #[cfg(feature = "chinese")]
-    jieba: std::sync::OnceLock<jieba_rs::Jieba>,
+#[cfg(feature = "japanese-thai")]
+pub(super) fn split_by_dictionary(run: &str, mut emit: impl FnMut(Range<usize>)) {
+    let mut start = 0;
+    for end in icu_segmenter::WordSegmenter::new_dictionary(Default::default()).segment_str(run).skip(1) {
+        emit(std::mem::replace(&mut start, end)..end);
+    }
 }
 
-impl Segmenters {
-    #[inline]
-    pub fn split_han(&self, run: &str, writing: Writing, mut emit: impl FnMut(Range<usize>)) {
-        match writing {
-            Writing::SpacedChinese if run.len() <= LONGEST_SPACED_WORD * '字'.len_utf8() => emit(0..run.len()),
-            // Jieba takes longer to load than a spaced corpus takes to read, so its few long runs go below.
-            #[cfg(feature = "chinese")]
-            Writing::Chinese => {
-                let words = self.jieba.get_or_init(jieba_rs::Jieba::new).cut(run, true);
-                words.into_iter().for_each(|word| emit(word.byte_start..word.byte_end));
-            }
-            _ => self.split_by_dictionary(run, emit),
-        }
+/// With no dictionary, overlapping pairs of characters stand in for words.
+#[cfg(not(feature = "japanese-thai"))]
+pub(super) fn split_by_dictionary(run: &str, mut emit: impl FnMut(Range<usize>)) {
+    if run.chars().count() == 1 {
+        emit(0..run.len());
     }
-
-    #[cfg(feature = "japanese-thai")]
-    pub fn split_by_dictionary(&self, run: &str, mut emit: impl FnMut(Range<usize>)) {
-        let mut start = 0;
-        for end in icu_segmenter::WordSegmenter::new_dictionary(Default::default()).segment_str(run).skip(1) {
-            emit(std::mem::replace(&mut start, end)..end);
-        }
-    }
-
-    /// With no dictionary, overlapping pairs of characters stand in for words.
-    #[cfg(not(feature = "japanese-thai"))]
-    pub fn split_by_dictionary(&self, run: &str, mut emit: impl FnMut(Range<usize>)) {
-        for ((start, _), (second, letter)) in run.char_indices().zip(run.char_indices().skip(1)) {
-            emit(start..second + letter.len_utf8());
-        }
+    for ((start, _), (second, letter)) in run.char_indices().zip(run.char_indices().skip(1)) {
+        emit(start..second + letter.len_utf8());
     }
 }

@@ -113,7 +113,8 @@ impl Atlas {
 
 /// A row's heaviest columns and their weights, heaviest first.
 pub(crate) fn own_terms(fit: Clustering, row: usize) -> Vec<(u32, f64)> {
-    let sunk = |(column, weight): (u32, f64)| (weight > 0.0).then_some((-weight, column));
+    let sunk =
+        |(column, weight): (u32, f64)| (weight > 0.0 && fit.vectorizer.is_shown(column)).then_some((-weight, column));
     let weights = with_space!(fit.rows, space => space.entries(row).filter_map(sunk).collect());
     least(weights, OWN_TERMS).into_iter().map(|(weight, column)| (column, -weight)).collect()
 }

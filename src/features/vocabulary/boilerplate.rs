@@ -1,23 +1,27 @@
-//! Finds the lines that recur across many otherwise different documents.
+//! Finds the lines, and the endings of headlines, that recur across otherwise unrelated documents.
 
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::lexicon::{Lexicon, STOPPED};
-use super::scanner::Block;
+use super::block::Block;
+use super::lexicon::Lexicon;
+use super::recurring::{RAREST_LINE, Recurring};
+use super::scanner::Scanner;
+use super::sieve::STOPPED;
 
-/// A line must stand in this many documents, and in one per cent of them. That is more than there
-/// are blocks, so some block holds it twice and a scanner has kept its text.
 const FEWEST_DOCUMENTS: usize = 5;
 
 /// How many of a line's documents are compared.
 const WITNESSES: usize = 24;
 
-/// A document differs from the earlier ones if this many of its pairs of terms are new, or a fifth.
+/// A line in a fifth of the documents, and in this many, is too widespread for a reprinted story's.
+const MOST_REPRINTS: usize = 15;
+
+/// So many new pairs of terms are a text of one's own, however long the rest is.
 const NEW_PAIRS: usize = 15;
 
-/// A line that was ignored.
+/// A line, or the ending of a headline, that was ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Boilerplate {
     /// Its text, normalised.
@@ -26,59 +30,183 @@ pub struct Boilerplate {
     pub documents: usize,
 }
 
-/// A block's number and a document's place in it.
-type Place = (u32, u32);
+/// A text's hash, and the block and place of a document that holds it.
+type Sighting = (u64, u32, u32);
+
+struct Search<'a> {
+    scanners: &'a [Scanner],
+    blocks: &'a [Block],
+    lexicon: &'a Lexicon,
+    documents: usize,
+}
 
 /// The commonest first.
-pub(crate) fn find(blocks: &[Block], candidates: &HashMap<u64, &str>, lexicon: &Lexicon) -> Vec<Boilerplate> {
-    let documents: usize = blocks.iter().map(Block::documents).sum();
-    let sightings = blocks.par_iter().enumerate().map(|(number, block)| {
-        let mut sightings: Vec<(u64, Place)> = Vec::new();
-        for document in 0..block.documents() {
-            let held = block.lines(document).filter(|(hash, _)| candidates.contains_key(hash));
-            sightings.extend(held.map(|(hash, _)| (hash, (number as u32, document as u32))));
-        }
-        sightings
-    });
-    let mut sightings: Vec<_> = sightings.flatten_iter().collect();
-    sightings.par_sort_unstable();
-    sightings.dedup();
-
-    let lines = sightings.chunk_by(|a, b| a.0 == b.0);
-    let spread: HashMap<u64, usize> = lines.clone().map(|holders| (holders[0].0, holders.len())).collect();
-    let fewest = FEWEST_DOCUMENTS.max(documents.div_ceil(100));
-    let common: Vec<_> = lines.filter(|holders| holders.len() >= fewest).collect();
-    let ignored = common.into_par_iter().filter(|holders| otherwise_differ(holders, blocks, &spread, lexicon));
+pub(super) fn find(scanners: &[Scanner], blocks: &[Block], lexicon: &Lexicon) -> Vec<Boilerplate> {
+    let search = Search { scanners, blocks, lexicon, documents: blocks.iter().map(Block::documents).sum() };
+    let texts: HashMap<u64, &str> =
+        scanners.iter().flat_map(|scanner| &scanner.recurring).flat_map(Recurring::texts).collect();
+    let (lines, endings) = rayon::join(|| search.lines(&texts), || search.endings());
+    let mut ignored: Vec<Sighting> = [lines, endings].concat();
+    ignored.sort_unstable();
+    ignored.dedup();
     let describe =
-        |holders: &[(u64, Place)]| Boilerplate { line: candidates[&holders[0].0].to_owned(), documents: holders.len() };
-    let mut ignored: Vec<Boilerplate> = ignored.map(describe).collect();
+        |holders: &[Sighting]| Boilerplate { line: texts[&holders[0].0].to_owned(), documents: holders.len() };
+    let mut ignored: Vec<Boilerplate> = by_text(&ignored).map(describe).collect();
     ignored.sort_by(|a, b| b.documents.cmp(&a.documents).then_with(|| a.line.cmp(&b.line)));
     ignored
 }
 
-/// Whether the line's documents have text of their own. A reprinted story's have only a byline.
-fn otherwise_differ(
-    holders: &[(u64, Place)],
-    blocks: &[Block],
-    spread: &HashMap<u64, usize>,
-    lexicon: &Lexicon,
-) -> bool {
+fn by_text(sightings: &[Sighting]) -> impl Iterator<Item = &[Sighting]> {
+    sightings.chunk_by(|a, b| a.0 == b.0)
+}
+
+/// Whether five of the witnesses pass, and a third of them.
+fn enough_pass(holders: &[Sighting], mut test: impl FnMut(Sighting) -> bool) -> bool {
     let witnesses = holders.len().min(WITNESSES);
-    let mut seen = HashSet::new();
-    let mut different = (0..witnesses).filter(|witness| {
-        let (block, document) = holders[witness * holders.len() / witnesses].1;
-        let block = &blocks[block as usize];
-        let (mut length, mut new) = (0, 0);
-        for (hash, words) in block.lines(document as usize) {
-            let terms = words.iter().map(|&word| lexicon.terms_of[block.scanner][word as usize]);
-            let terms: Vec<u32> = terms.filter(|&term| term != STOPPED).collect();
-            length += terms.len();
-            // Lines that mostly come with this one say nothing about the rest of the document.
-            if spread.get(&hash).is_none_or(|&count| count * 2 < holders.len()) {
-                new += terms.windows(2).filter(|pair| seen.insert((pair[0], pair[1]))).count();
+    let mut passing = (0..witnesses).filter(|witness| test(holders[witness * holders.len() / witnesses]));
+    passing.nth(FEWEST_DOCUMENTS.max(witnesses / 3) - 1).is_some()
+}
+
+impl<'a> Search<'a> {
+    /// Sorted, and distinct.
+    fn sightings<I: Iterator<Item = u64>>(&self, hashes: impl Fn(&'a Block, usize) -> I + Sync) -> Vec<Sighting> {
+        let hashes = &hashes;
+        let in_block = |(number, block): (usize, &'a Block)| {
+            (0..block.documents())
+                .flat_map(move |at| hashes(block, at).map(move |hash| (hash, number as u32, at as u32)))
+        };
+        let mut sightings: Vec<_> = self.blocks.par_iter().enumerate().flat_map_iter(in_block).collect();
+        sightings.par_sort_unstable();
+        sightings.dedup();
+        sightings
+    }
+
+    fn terms(&self, block: &Block, words: &'a [u32]) -> impl Iterator<Item = u32> + Clone + use<'a> {
+        let terms = &self.lexicon.glossaries[block.scanner].terms;
+        words.iter().map(|&word| terms[word as usize]).filter(|&term| term != STOPPED)
+    }
+
+    /// The sightings of the lines that are boilerplate.
+    fn lines(&self, texts: &HashMap<u64, &str>) -> Vec<Sighting> {
+        let sightings = self.sightings(|block, document| {
+            block.lines(document).map(|(hash, _)| hash).filter(|hash| texts.contains_key(hash))
+        });
+        // Of rarer lines only some are known, and which depends on the threads.
+        let fewest = FEWEST_DOCUMENTS.max(self.documents.div_ceil(RAREST_LINE));
+        let common: Vec<_> = by_text(&sightings).filter(|holders| holders.len() >= fewest).collect();
+        let spread: HashMap<u64, usize> = common.iter().map(|holders| (holders[0].0, holders.len())).collect();
+        let is_boilerplate = |holders: &&[Sighting]| {
+            let mut seen = HashSet::new();
+            enough_pass(holders, |witness| self.has_own_subject(witness, holders.len(), &spread, &mut seen))
+        };
+        common.into_par_iter().filter(is_boilerplate).flatten_iter().copied().collect()
+    }
+
+    /// Whether a document that shares a line with `holders` others is about something else than the text that they
+    /// share. A reprinted story's has only a byline or teasers besides, and a notice's has names and figures.
+    /// `seen` has the pairs of terms of the witnesses before it.
+    fn has_own_subject(
+        &self,
+        (_, block, document): Sighting,
+        holders: usize,
+        spread: &HashMap<u64, usize>,
+        seen: &mut HashSet<(u32, u32)>,
+    ) -> bool {
+        let block = &self.blocks[block as usize];
+        // The terms that come with the line, and those of its own before them.
+        let (mut shared, mut lead, mut own) = (Vec::new(), Vec::new(), 0);
+        for (number, (hash, words)) in block.lines(document as usize).enumerate() {
+            let terms = self.terms(block, words);
+            match spread.get(&hash) {
+                // A site's footer is no part of a story that was reprinted there.
+                Some(&count) if count > holders * 2 => {}
+                Some(&count) if count * 2 >= holders => shared.extend(terms),
+                _ if self.is_data(block, words, number == 0) => {}
+                _ => {
+                    own += terms.clone().zip(terms.clone().skip(1)).filter(|&pair| seen.insert(pair)).count();
+                    lead.extend(terms.filter(|_| shared.is_empty()));
+                }
             }
         }
-        new >= NEW_PAIRS.min(length / 5).max(3)
-    });
-    different.nth(FEWEST_DOCUMENTS.max(witnesses / 3) - 1).is_some()
+        shared.sort_unstable();
+        let opens_with_it = lead.iter().filter(|term| shared.binary_search(term).is_ok()).count() * 3 >= lead.len();
+        let enough = match () {
+            () if holders >= MOST_REPRINTS.max(self.documents / 5) => NEW_PAIRS.min(shared.len() / 4),
+            () if opens_with_it => shared.len() * 2,
+            () => shared.len() / 4,
+        };
+        own >= enough.max(3)
+    }
+
+    /// Whether a line is a third figures, or nearly all names and figures. A headline may be in capitals.
+    fn is_data(&self, block: &Block, words: &[u32], is_headline: bool) -> bool {
+        let strings = self.scanners[block.scanner].words.strings();
+        let starting =
+            |test: fn(char) -> bool| words.iter().filter(|&&word| strings.get(word as usize).starts_with(test)).count();
+        let figures = starting(char::is_numeric);
+        figures * 3 >= words.len() || !is_headline && (figures + starting(char::is_uppercase)) * 10 >= words.len() * 9
+    }
+
+    /// The sightings of the endings that are boilerplate.
+    fn endings(&self) -> Vec<Sighting> {
+        let sightings = self.sightings(|block, document| block.endings(document).iter().map(|ending| ending.hash));
+        let recurring = by_text(&sightings).filter(|holders| holders.len() >= FEWEST_DOCUMENTS);
+        let endings: Vec<_> = recurring.filter(|holders| self.end_different_headlines(holders)).collect();
+        let phrases: Vec<Vec<u32>> = endings.iter().map(|holders| self.ending_terms(holders[0])).collect();
+        // What headlines say as often in their own words is a subject, such as a country or a league.
+        let mentions = self.mentions(&phrases);
+        let ignored = endings.iter().zip(&phrases).zip(mentions);
+        let ignored = ignored.filter(|((holders, phrase), mentions)| !phrase.is_empty() && *mentions < holders.len());
+        ignored.flat_map(|((holders, _), _)| holders.iter().copied()).collect()
+    }
+
+    fn ending_words(&self, (hash, block, document): Sighting) -> &'a [u32] {
+        let block = &self.blocks[block as usize];
+        let ending = block.endings(document as usize).iter().find(|ending| ending.hash == hash);
+        ending.map_or(&[], |ending| &block.words[ending.words.start as usize..ending.words.end as usize])
+    }
+
+    fn ending_terms(&self, sighting: Sighting) -> Vec<u32> {
+        self.terms(&self.blocks[sighting.1 as usize], self.ending_words(sighting)).collect()
+    }
+
+    /// A headline's words before its endings.
+    fn headline(&self, block: &'a Block, document: usize) -> &'a [u32] {
+        let line = block.lines(document).next().map_or(&[][..], |(_, words)| words);
+        let start = block.word_span(document).start;
+        let length = block.endings(document).first().map_or(line.len(), |ending| ending.words.start as usize - start);
+        &line[..length.min(line.len())]
+    }
+
+    /// Whether the documents begin differently, and not with a mere name before a headline that they share.
+    fn end_different_headlines(&self, holders: &[Sighting]) -> bool {
+        let mut seen = HashSet::new();
+        enough_pass(holders, |witness| {
+            let block = &self.blocks[witness.1 as usize];
+            let headline: Vec<u32> = self.terms(block, self.headline(block, witness.2 as usize)).collect();
+            let length = self.ending_terms(witness).len();
+            !headline.is_empty() && (length <= 3 || length <= headline.len()) && seen.insert(headline)
+        })
+    }
+
+    /// For each phrase, how often headlines hold it before their endings.
+    fn mentions(&self, phrases: &[Vec<u32>]) -> Vec<usize> {
+        let mut by_first: HashMap<u32, Vec<usize>> = HashMap::new();
+        for (number, phrase) in phrases.iter().enumerate() {
+            phrase.first().iter().for_each(|&&first| by_first.entry(first).or_default().push(number));
+        }
+        let mut mentions = vec![0; phrases.len()];
+        for block in self.blocks.iter().filter(|_| !by_first.is_empty()) {
+            for document in 0..block.documents() {
+                let mut rest = self.terms(block, self.headline(block, document));
+                while let Some(first) = rest.next() {
+                    for &number in by_first.get(&first).into_iter().flatten() {
+                        let others = &phrases[number][1..];
+                        mentions[number] += usize::from(rest.clone().take(others.len()).eq(others.iter().copied()));
+                    }
+                }
+            }
+        }
+        mentions
+    }
 }

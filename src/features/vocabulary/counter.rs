@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::block::Block;
+use super::characters::{self, Characters};
 use super::interner::Interner;
-use super::lexicon::STOPPED;
-use super::scanner::{Block, Scanner, line_hash};
+use super::scanner::Scanner;
+use super::sieve::{Glossary, STOPPED, Sieve};
 use super::term_lists::TermLists;
 use super::{Vocabulary, hashes_of};
 use crate::error::VocabularyError;
 use crate::support::counts::{Counts, CountsBuilder, Tally};
-use crate::text::{Edges, Splitter, Terms, WordSink, markup, normalize};
+use crate::text::{Splitter, Terms, markup, normalize};
 
 /// A thread forgets the words that it has met after this many, so an endless stream fits in memory.
 const MOST_REMEMBERED_WORDS: usize = 2_000_000;
@@ -30,8 +32,9 @@ pub(crate) struct Counter {
 #[derive(Default)]
 pub(crate) struct CounterState {
     pub scanner: Scanner,
-    /// For each of the scanner's words: its term, or [`STOPPED`].
-    terms_of: Vec<u32>,
+    glossary: Glossary,
+    /// Of the columns and the unknown stems, if characters count.
+    characters: Characters,
     unknown_stems: Interner,
     /// For each term, the counted documents that hold it.
     frequencies: Vec<u32>,
@@ -72,12 +75,12 @@ pub(crate) struct SeenTerm<'a> {
 impl CounterState {
     /// `number` is what its blocks call their scanner.
     pub fn new(number: usize) -> Self {
-        Self { scanner: Scanner::new(number), ..Self::default() }
+        Self { scanner: Scanner::with_known_boilerplate(number), ..Self::default() }
     }
 
     /// Keeps memory bounded, at the price of all that it has counted and of its earlier blocks.
     pub fn forget_if_full(&mut self) {
-        if self.terms_of.len() > MOST_REMEMBERED_WORDS {
+        if self.glossary.terms.len() > MOST_REMEMBERED_WORDS {
             *self = Self::default();
         }
     }
@@ -112,26 +115,47 @@ impl Counter {
     /// Finds the terms of the words that the scanner has met since the last call.
     fn learn_words(&self, state: &mut CounterState) {
         let (words, mut lower) = (state.scanner.words.strings(), String::new());
-        for word in state.terms_of.len()..words.len() {
+        for word in state.glossary.terms.len()..words.len() {
             let term = self.terms.keep(words.get(word), &mut lower).then(|| {
                 let stem = self.terms.stem(&lower);
                 let unknown = || self.width() as u32 + state.unknown_stems.number_in(&stem, 0..stem.len());
                 self.columns.find(&stem).unwrap_or_else(unknown)
             });
-            state.terms_of.push(term.unwrap_or(STOPPED));
+            state.glossary.terms.push(term.unwrap_or(STOPPED));
         }
+        state.glossary.add_roles(words, &self.terms);
+    }
+
+    /// Finds the columns of the characters of the terms that are new since the last call.
+    fn learn_characters(&self, state: &mut CounterState) {
+        let mut characters = std::mem::take(&mut state.characters);
+        for term in characters.len()..self.width() + state.unknown_stems.strings().len() {
+            characters.push(self.stem(state, term as u32), |letter| self.columns.find(&characters::stem_of(letter)));
+        }
+        state.characters = characters;
+    }
+
+    fn sieve<'a>(&'a self, glossary: &'a Glossary) -> Sieve<'a> {
+        Sieve { rules: &self.terms, glossary, boilerplate: &self.ignored_lines }
     }
 
     pub fn count(&self, state: &mut CounterState, texts: impl Iterator<Item: AsRef<str>>) -> CountedBatch {
         let block = state.scanner.scan(&self.splitter, texts);
-        state.scanner.repeated_lines.clear();
         self.learn_words(state);
+        if self.terms.counts_characters {
+            self.learn_characters(state);
+        }
 
         let width = self.width();
-        let lists = TermLists::new(&block, &state.terms_of, &self.ignored_lines);
+        let lists = TermLists::new(&block, self.sieve(&state.glossary));
         let mut rows = CountsBuilder::with_capacity(0);
         let tally = state.tally.get_or_insert_with(|| Tally::new(width));
-        lists.add_rows(|term| if (term as usize) < width { term } else { STOPPED }, tally, &mut rows);
+        lists.add_rows(
+            &state.characters,
+            |term| if (term as usize) < width { term } else { STOPPED },
+            tally,
+            &mut rows,
+        );
         let counts = rows.build(width);
 
         state.frequencies.resize(width + state.unknown_stems.strings().len(), 0);
@@ -160,7 +184,7 @@ impl Counter {
         frequencies.retain(|_, count| *count >= fewest);
         let mut uses: HashMap<(&str, &str), u64> = HashMap::new();
         for state in states {
-            let words = state.scanner.words.strings().iter().zip(&state.terms_of).zip(&state.scanner.uses);
+            let words = state.scanner.words.strings().iter().zip(&state.glossary.terms).zip(&state.scanner.uses);
             for ((word, &term), &count) in words.filter(|&((_, &term), _)| term != STOPPED) {
                 let stem = self.stem(state, term);
                 if frequencies.contains_key(stem) {
@@ -178,35 +202,16 @@ impl Counter {
     /// The text's words and their terms, just as [`Counter::count`] would count them.
     pub fn tokens(&self, state: &mut CounterState, text: &str) -> Tokens {
         let text = normalize(&markup::plain_text(text)).into_owned();
-        let mut spans = Spans { spans: Vec::new(), line_start: 0, ignored_lines: &self.ignored_lines };
-        self.splitter.split(&text, &mut Edges::default(), &mut spans);
-        let words: Vec<u32> =
-            spans.spans.iter().map(|span| state.scanner.words.number_in(&text, span.clone())).collect();
+        let block = state.scanner.peek(&self.splitter, &text);
         self.learn_words(state);
-        let token = |(span, word): (Range<usize>, u32)| Token {
-            span,
-            term: Some(state.terms_of[word as usize]).filter(|&term| term != STOPPED),
+        let (mut spans, mut terms) = (Vec::with_capacity(block.words.len()), Vec::with_capacity(block.words.len()));
+        self.sieve(&state.glossary).sift(&block, 0, &mut terms, |passage| {
+            spans.extend_from_slice(&state.scanner.split.words[passage.words.clone()]);
+        });
+        let token = |(span, term): (Range<u32>, u32)| Token {
+            span: span.start as usize..span.end as usize,
+            term: (term != STOPPED).then_some(term),
         };
-        Tokens { words: spans.spans.into_iter().zip(words).map(token).collect(), text }
-    }
-}
-
-struct Spans<'a> {
-    spans: Vec<Range<usize>>,
-    /// The first span of the line in hand.
-    line_start: usize,
-    ignored_lines: &'a HashSet<u64>,
-}
-
-impl WordSink for Spans<'_> {
-    fn word(&mut self, span: Range<usize>) {
-        self.spans.push(span);
-    }
-
-    fn line(&mut self, line: &str) {
-        if self.ignored_lines.contains(&line_hash(line)) {
-            self.spans.truncate(self.line_start);
-        }
-        self.line_start = self.spans.len();
+        Tokens { words: spans.into_iter().zip(terms).map(token).collect(), text }
     }
 }

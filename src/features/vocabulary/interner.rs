@@ -58,6 +58,11 @@ impl Strings {
         self.ends.push(self.text.len());
     }
 
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
     pub fn append(&mut self, other: &Self) {
         let offset = self.text.len();
         self.ends.extend(other.ends.iter().map(|end| offset + end));
@@ -79,10 +84,10 @@ impl Strings {
     }
 }
 
-impl<'a> FromIterator<&'a str> for Strings {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(strings: I) -> Self {
+impl<S: AsRef<str>> FromIterator<S> for Strings {
+    fn from_iter<I: IntoIterator<Item = S>>(strings: I) -> Self {
         let mut all = Self::default();
-        strings.into_iter().for_each(|string| all.push(string));
+        strings.into_iter().for_each(|string| all.push(string.as_ref()));
         all
     }
 }

@@ -3,22 +3,25 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::characters::{self, Characters};
 use super::interner::{Interner, Strings};
 use super::scanner::Scanner;
+use super::sieve::{Glossary, STOPPED, Sieve};
 use crate::text::Terms;
-
-/// The term of a word that does not count.
-pub(crate) const STOPPED: u32 = u32::MAX;
 
 const WORDS_PER_TASK: usize = 4096;
 
 /// Term numbers here depend on the threads, so they must reach no result.
+#[derive(Clone)]
 pub(crate) struct Lexicon {
-    /// For each scanner, the term of each of its words.
-    pub terms_of: Vec<Vec<u32>>,
+    rules: Terms,
+    /// One for each scanner.
+    pub glossaries: Vec<Glossary>,
     pub stems: Strings,
+    pub characters: Characters,
     words: Strings,
     /// For each word, its term and how often it was seen.
     stem_of: Vec<u32>,
@@ -35,7 +38,7 @@ impl Lexicon {
             }
         };
         let lists: Vec<&Strings> = scanners.iter().map(|scanner| scanner.words.strings()).collect();
-        let (mut terms_of, words) = number_all(&lists, lower_case);
+        let (terms_of, words) = number_all(&lists, lower_case);
 
         let mut uses = vec![0u64; words.len()];
         for (scanner, numbers) in scanners.iter().zip(&terms_of) {
@@ -55,10 +58,66 @@ impl Lexicon {
                 *best = word;
             }
         }
-        for number in terms_of.iter_mut().flatten() {
-            *number = stem_of.get(*number as usize).copied().unwrap_or(STOPPED);
+        let glossary = |(mut numbers, words): (Vec<u32>, &Strings)| {
+            numbers.iter_mut().for_each(|number| *number = stem_of.get(*number as usize).copied().unwrap_or(STOPPED));
+            let mut glossary = Glossary::default();
+            glossary.add_roles(words, terms);
+            glossary.terms = numbers;
+            glossary
+        };
+        let glossaries = terms_of.into_par_iter().zip(lists).map(glossary).collect();
+        let characters = Characters::default();
+        let mut lexicon = Self { rules: terms.clone(), glossaries, stems, characters, words, stem_of, uses, spellings };
+        if terms.counts_characters {
+            lexicon.add_characters();
         }
-        Self { terms_of, stems, words, stem_of, uses, spellings }
+        lexicon
+    }
+
+    /// Adds a term that is its own word.
+    fn add_term(&mut self, stem: &str, uses: u64) -> u32 {
+        let term = self.stems.len() as u32;
+        self.stems.push(stem);
+        self.spellings.push(self.words.len() as u32);
+        self.words.push(stem);
+        self.stem_of.push(term);
+        self.uses.push(uses);
+        term
+    }
+
+    fn add_characters(&mut self) {
+        let (first, mut found, mut terms) = (self.stems.len() as u32, Vec::new(), HashMap::new());
+        for stem in self.stems.iter() {
+            self.characters.push(stem, |character| {
+                Some(*terms.entry(character).or_insert_with(|| {
+                    found.push((character, 0));
+                    first + found.len() as u32 - 1
+                }))
+            });
+        }
+        for (&term, &uses) in self.stem_of.iter().zip(&self.uses).filter(|&(&term, _)| term != STOPPED) {
+            self.characters.of(&[term]).for_each(|character| found[(character - first) as usize].1 += uses);
+        }
+        found.into_iter().for_each(|(character, uses)| _ = self.add_term(&characters::stem_of(character), uses));
+    }
+
+    /// The same terms under the same numbers, and bare numbers after them. Characters do not count in it.
+    pub fn with_figures(&self, scanners: &[Scanner]) -> Self {
+        let (mut lexicon, mut figures) = (Self { characters: Characters::default(), ..self.clone() }, HashMap::new());
+        for (number, scanner) in scanners.iter().enumerate() {
+            for (at, word) in scanner.words.strings().iter().enumerate() {
+                if self.rules.is_dropped_figure(word) {
+                    let term = *figures.entry(word).or_insert_with(|| lexicon.add_term(word, 0));
+                    lexicon.glossaries[number].terms[at] = term;
+                }
+            }
+        }
+        lexicon
+    }
+
+    /// For the blocks of that scanner. `boilerplate` holds hashes.
+    pub fn sieve<'a>(&'a self, scanner: usize, boilerplate: &'a HashSet<u64>) -> Sieve<'a> {
+        Sieve { rules: &self.rules, glossary: &self.glossaries[scanner], boilerplate }
     }
 
     /// Each word that counts, with its term and how often it was seen.

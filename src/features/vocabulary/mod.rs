@@ -4,26 +4,31 @@
 //! (its language, boilerplate, copies and frequencies) is then worked out from those numbers.
 
 mod all_terms;
+mod block;
 mod boilerplate;
+mod characters;
 mod copies;
 mod counter;
 mod frequency;
 mod interner;
 mod lexicon;
+mod recurring;
 mod scanner;
+mod sieve;
 mod term_lists;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 pub(crate) use all_terms::AllTerms;
+pub(crate) use block::Block;
 pub use boilerplate::Boilerplate;
 pub(crate) use counter::{Counter, CounterState, Tokens};
 pub(crate) use frequency::Filter;
 pub(crate) use interner::Strings;
 pub(crate) use lexicon::Lexicon;
-use lexicon::STOPPED;
-pub(crate) use scanner::{Block, Scanner};
+pub(crate) use scanner::Scanner;
+use sieve::STOPPED;
 use term_lists::TermLists;
 
 use crate::error::VocabularyError;
@@ -32,8 +37,11 @@ use crate::support::counts::{Counts, CountsBuilder, Tally, row};
 use crate::text::{TermRules, Terms};
 
 /// How many documents, and how many words of each, the language is chosen from.
-const EXCERPTS: usize = 24;
-const EXCERPT_WORDS: usize = 60;
+const EXCERPTS: usize = 240;
+const EXCERPT_WORDS: usize = 40;
+
+/// With fewer documents, the characters of words would tell nothing that the words do not.
+const FEWEST_FOR_CHARACTERS: usize = 50;
 
 /// All that turns a new text into a row of counts.
 #[derive(Clone, Debug)]
@@ -44,6 +52,13 @@ pub(crate) struct Vocabulary {
     /// For each column, its stem and the real word that reports show.
     pub stems: Strings,
     pub words: Strings,
+}
+
+impl Vocabulary {
+    /// Whether the column is a word. The others only help to cluster, and belong in no list of a topic's terms.
+    pub fn is_shown(&self, column: usize) -> bool {
+        !characters::is_character(self.stems.get(column))
+    }
 }
 
 pub(crate) struct Counted {
@@ -65,12 +80,13 @@ pub(crate) fn settle(
     blocks: &[Block],
     settings: &Settings,
 ) -> (TermRules, Lexicon, Vec<Boilerplate>) {
-    let rules = TermRules::new(settings.language.resolve(|| excerpts(scanners, blocks)), &settings.stop_words);
+    let mut rules =
+        TermRules::new(settings.language, || excerpts(scanners, blocks), &settings.stop_words, &settings.user_dict);
+    rules.counts_characters = rules.languages.iter().any(|code| code == "zh")
+        && blocks.iter().map(Block::documents).sum::<usize>() >= FEWEST_FOR_CHARACTERS;
     let lexicon = Lexicon::new(scanners, &Terms::new(&rules));
-
-    let repeated = scanners.iter().flat_map(|scanner| &scanner.repeated_lines).filter(|_| !settings.keep_boilerplate);
-    let candidates: HashMap<u64, &str> = repeated.map(|(&hash, line)| (hash, line.as_str())).collect();
-    let boilerplate = boilerplate::find(blocks, &candidates, &lexicon);
+    let boilerplate =
+        if settings.keep_boilerplate { Vec::new() } else { boilerplate::find(scanners, blocks, &lexicon) };
     (rules, lexicon, boilerplate)
 }
 
@@ -82,10 +98,13 @@ pub(crate) fn count_unfiltered(
     boilerplate: &[Boilerplate],
 ) -> (Counts, Vec<u32>) {
     let ignored = hashes_of(boilerplate);
-    let strip = |block: Block| TermLists::new(&block, &lexicon.terms_of[block.scanner], &ignored);
+    let strip = |block: Block| TermLists::new(&block, lexicon.sieve(block.scanner, &ignored));
     let lists: Vec<_> = blocks.into_par_iter().map(strip).collect();
-    let frequencies = term_lists::frequencies(&lists, lexicon.stems.len());
-    (term_lists::count(lists, &(0..frequencies.len() as u32).collect::<Vec<_>>(), &frequencies), frequencies)
+    let frequencies = term_lists::frequencies(&lists, &lexicon.characters, lexicon.stems.len());
+    (
+        term_lists::count(lists, &lexicon.characters, &(0..frequencies.len() as u32).collect::<Vec<_>>(), &frequencies),
+        frequencies,
+    )
 }
 
 pub(crate) fn count(
@@ -95,12 +114,12 @@ pub(crate) fn count(
 ) -> Result<Counted, VocabularyError> {
     let (rules, lexicon, boilerplate) = settle(&scanners, &blocks, settings);
     let ignored = hashes_of(&boilerplate);
-    let all_terms = settings.stories.then(|| AllTerms::count(&scanners, &blocks, &rules, &boilerplate));
+    let all_terms = settings.stories.then(|| AllTerms::of(&lexicon, &scanners, &blocks, &boilerplate));
     drop(scanners);
 
     let strip = |block: Block| {
         let headlines: Vec<_> = (0..block.documents()).map(|document| block.headline(document, &ignored)).collect();
-        (TermLists::new(&block, &lexicon.terms_of[block.scanner], &ignored), headlines)
+        (TermLists::new(&block, lexicon.sieve(block.scanner, &ignored)), headlines)
     };
     let (mut lists, headlines): (Vec<_>, Vec<_>) = blocks.into_par_iter().map(strip).unzip();
     let headlines: Vec<String> = headlines.into_iter().flatten().collect();
@@ -114,13 +133,13 @@ pub(crate) fn count(
     }
 
     let documents = originals.iter().filter(|original| original.is_none()).count();
-    let frequencies = term_lists::frequencies(&lists, lexicon.stems.len());
+    let frequencies = term_lists::frequencies(&lists, &lexicon.characters, lexicon.stems.len());
     let kept =
         Filter::new(settings).select(&frequencies, documents, 0, |term| sort_key(lexicon.stems.get(term as usize)))?;
     let columns = positions(&kept, frequencies.len());
     let frequencies: Vec<u32> = kept.iter().map(|&term| frequencies[term as usize]).collect();
     let (counts, (stems, words)) = rayon::join(
-        || term_lists::count(lists, &columns, &frequencies),
+        || term_lists::count(lists, &lexicon.characters, &columns, &frequencies),
         || {
             let stems = kept.iter().map(|&term| lexicon.stems.get(term as usize)).collect();
             (stems, kept.iter().map(|&term| lexicon.word(term)).collect())
@@ -136,7 +155,7 @@ fn sort_key(stem: &str) -> (u64, &str) {
 }
 
 fn hashes_of(boilerplate: &[Boilerplate]) -> HashSet<u64> {
-    boilerplate.iter().map(|ignored| scanner::line_hash(&ignored.line)).collect()
+    boilerplate.iter().map(|ignored| block::line_hash(&ignored.line)).collect()
 }
 
 /// Words from the middle of documents all over the corpus; the ends are often headers and footers.
@@ -146,7 +165,7 @@ fn excerpts(scanners: &[Scanner], blocks: &[Block]) -> Vec<String> {
     // The golden ratio's multiples never fall in step with a corpus that alternates its languages.
     let picked = |number: usize| (number as f64 * 0.618_033_988_749_895).fract() * documents as f64 <= EXCERPTS as f64;
     let excerpt = |(_, (block, document)): (usize, (&Block, usize))| {
-        let words: Vec<u32> = block.lines(document).flat_map(|(_, words)| words).copied().collect();
+        let words = &block.words[block.word_span(document)];
         let middle = words.iter().skip(words.len().saturating_sub(EXCERPT_WORDS) / 2).take(EXCERPT_WORDS);
         let strings = scanners[block.scanner].words.strings();
         middle.map(|&word| strings.get(word as usize)).collect::<Vec<_>>().join(" ")

@@ -1,60 +1,20 @@
 //! One thread's pass over the text. What it keeps is numbers, so the text can be dropped.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
-
-use super::interner::{Interner, Strings};
-use crate::text::{Edges, Splitter, WordSink, markup, normalize, openings};
+use super::block::{Block, Ending, OPENINGS, line_hash};
+use super::interner::Interner;
+use super::recurring::Recurring;
+use crate::text::{Spaces, Split, Splitter, Writing, endings, is_in_capitals, markup, normalize, openings};
 
 /// A longer line is an article, not a footer.
 const LONGEST_BOILERPLATE: usize = 4096;
 
-/// Headlines kept per document, in case the first turns out to be boilerplate.
-const OPENINGS: usize = 2;
+/// A document of no more lines is a feed's entry, whose summary may end as a headline does.
+const LINES_OF_ENTRY: usize = 3;
 
-/// Identifies a line within one process. The value itself must reach no result.
-pub(crate) fn line_hash(line: &str) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(line.trim())
-}
-
-/// A batch of documents as the word numbers of the scanner that read it.
-#[derive(Default)]
-pub(crate) struct Block {
-    pub scanner: usize,
-    pub words: Vec<u32>,
-    /// For each line with a word: its hash, and its end in `words`.
-    line_hashes: Vec<u64>,
-    line_ends: Vec<u32>,
-    /// Each document's end in the lines.
-    document_ends: Vec<u32>,
-    openings: Strings,
-    opening_hashes: Vec<u64>,
-}
-
-/// Where part `at` lies, given where each part ends.
-pub(super) fn span(ends: &[u32], at: usize) -> Range<usize> {
-    at.checked_sub(1).map_or(0, |before| ends[before] as usize)..ends[at] as usize
-}
-
-impl Block {
-    pub fn documents(&self) -> usize {
-        self.document_ends.len()
-    }
-
-    /// The hash and the words of each of a document's lines.
-    pub fn lines(&self, document: usize) -> impl Iterator<Item = (u64, &[u32])> {
-        span(&self.document_ends, document)
-            .map(|line| (self.line_hashes[line], &self.words[span(&self.line_ends, line)]))
-    }
-
-    pub fn headline(&self, document: usize, boilerplate: &HashSet<u64>) -> String {
-        let first = document * OPENINGS;
-        let own = (first..first + OPENINGS).find(|&at| !boilerplate.contains(&self.opening_hashes[at]));
-        self.openings.get(own.unwrap_or(first)).to_owned()
-    }
-}
+/// Fewer words in capitals are a name, not a style.
+const FEWEST_WORDS_IN_CAPITALS: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Scanner {
@@ -62,39 +22,48 @@ pub(crate) struct Scanner {
     pub words: Interner,
     /// How often each word was seen.
     pub uses: Vec<u32>,
-    /// The lines that one block held twice: the only ones that can be boilerplate.
-    pub repeated_lines: HashMap<u64, String>,
-    lines_in_block: HashSet<u64>,
-    edges: Edges,
-    /// The words of the document in hand.
-    spans: Vec<Range<u32>>,
+    /// Absent if the boilerplate is already known.
+    pub(super) recurring: Option<Recurring>,
+    /// The document in hand.
+    pub(super) split: Split,
     block: Block,
 }
 
 impl Scanner {
     pub fn new(number: usize) -> Self {
+        Self { recurring: Some(Recurring::default()), ..Self::with_known_boilerplate(number) }
+    }
+
+    pub(super) fn with_known_boilerplate(number: usize) -> Self {
         Self { number, ..Self::default() }
     }
 
     pub fn scan(&mut self, splitter: &Splitter, texts: impl Iterator<Item: AsRef<str>>) -> Block {
-        let mut edges = std::mem::take(&mut self.edges);
-        self.lines_in_block.clear();
         for text in texts {
             let plain = markup::plain_text(text.as_ref());
-            let normal = normalize(&plain);
-            let writing = splitter.split(&normal, &mut edges, self);
-            self.number_words(&normal);
-            let block = &mut self.block;
-            block.document_ends.push(block.line_ends.len() as u32);
+            let first = self.block.words.len();
+            let writing = self.add(splitter, &normalize(&plain));
+            for &word in &self.block.words[first..] {
+                self.uses[word as usize] = self.uses[word as usize].saturating_add(1);
+            }
             for (line, headline) in
                 openings(&plain, writing).chain(std::iter::repeat_with(Default::default)).take(OPENINGS)
             {
                 let short = line.len() <= LONGEST_BOILERPLATE;
-                block.opening_hashes.push(if short { line_hash(&normalize(line)) } else { 0 });
-                block.openings.push(&headline);
+                self.block.opening_hashes.push(if short { line_hash(&normalize(line)) } else { 0 });
+                self.block.openings.push(&headline);
             }
         }
-        self.edges = edges;
+        self.take_block()
+    }
+
+    /// A block of one normalised text, with no headline. Its words do not count as used.
+    pub(super) fn peek(&mut self, splitter: &Splitter, text: &str) -> Block {
+        self.add(splitter, text);
+        self.take_block()
+    }
+
+    fn take_block(&mut self) -> Block {
         // The growing buffer is kept for the next block; the copy has no room to spare.
         let mut buffer = std::mem::take(&mut self.block.words);
         let block = Block { scanner: self.number, words: buffer.clone(), ..std::mem::take(&mut self.block) };
@@ -103,34 +72,60 @@ impl Scanner {
         block
     }
 
-    /// A loop of its own has no branch that is hard to foresee, so its cache misses overlap.
-    fn number_words(&mut self, text: &str) {
-        let first = self.block.words.len();
-        let spans = self.spans.drain(..).map(|span| span.start as usize..span.end as usize);
+    fn add(&mut self, splitter: &Splitter, text: &str) -> Writing {
+        let writing = splitter.split(text, &mut self.split);
+        self.add_lines(text);
+        let lines = self.split.lines.len();
+        let is_entry = lines <= LINES_OF_ENTRY;
+        for line in (0..lines.min(1)).chain((is_entry && lines > 1).then(|| lines - 1)) {
+            let spaces = match writing {
+                Writing::SpacedChinese => Spaces::Never,
+                _ if is_entry && line == lines - 1 => Spaces::Double,
+                _ => Spaces::BeforeHan,
+            };
+            self.add_endings(text, line, spaces);
+        }
+        self.block.document_ends.push(self.block.line_ends.len() as u32);
+        self.block.ending_ends.push(self.block.endings.len() as u32);
+
+        // A loop of its own has no branch that is hard to foresee, so its cache misses overlap.
+        let spans = self.split.words.iter().map(|span| span.start as usize..span.end as usize);
         self.block.words.extend(spans.map(|span| self.words.number_in(text, span)));
         self.uses.resize(self.words.strings().len(), 0);
-        for &word in &self.block.words[first..] {
-            self.uses[word as usize] = self.uses[word as usize].saturating_add(1);
-        }
-    }
-}
-
-impl WordSink for Scanner {
-    #[inline(always)]
-    fn word(&mut self, span: Range<usize>) {
-        self.spans.push(span.start as u32..span.end as u32);
+        writing
     }
 
-    fn line(&mut self, line: &str) {
-        let end = (self.block.words.len() + self.spans.len()) as u32;
-        if end == self.block.line_ends.last().copied().unwrap_or(0) {
-            return;
+    fn add_lines(&mut self, text: &str) {
+        let (block, mut start) = (&mut self.block, 0);
+        self.recurring.iter_mut().for_each(Recurring::start_document);
+        for (span, end) in &self.split.lines {
+            let (line, words) = (text[span.clone()].trim(), end - std::mem::replace(&mut start, *end));
+            let hash = line_hash(line);
+            block.line_ends.push((block.words.len() + end) as u32);
+            block.line_hashes.push(hash);
+            block.in_capitals.push(words >= FEWEST_WORDS_IN_CAPITALS && is_in_capitals(line));
+            if let Some(recurring) = self.recurring.as_mut().filter(|_| line.len() <= LONGEST_BOILERPLATE) {
+                recurring.add_line(hash, line);
+            }
         }
-        let hash = line_hash(line);
-        self.block.line_ends.push(end);
-        self.block.line_hashes.push(hash);
-        if !self.lines_in_block.insert(hash) && line.len() <= LONGEST_BOILERPLATE {
-            self.repeated_lines.entry(hash).or_insert_with(|| line.trim().to_owned());
+    }
+
+    fn add_endings(&mut self, text: &str, line: usize, spaces: Spaces) {
+        let (Range { start, end }, first) = (self.split.lines[line].0.clone(), self.block.endings.len());
+        let word_at = |at: usize| {
+            (self.block.words.len() + self.split.words.partition_point(|word| (word.start as usize) < start + at))
+                as u32
+        };
+        for ending in endings(&text[start..end], spaces) {
+            let words = word_at(ending.span.start)..word_at(ending.span.end);
+            // An ending has words, and comes after some.
+            if !words.is_empty() && words.start > word_at(0) {
+                let part = text[start..end][ending.span].trim();
+                let hash = line_hash(part);
+                self.recurring.iter_mut().for_each(|recurring| recurring.keep(hash, part));
+                self.block.endings.push(Ending { hash, words });
+            }
         }
+        self.block.endings[first..].reverse();
     }
 }

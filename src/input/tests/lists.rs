@@ -18,6 +18,13 @@ fn stop_words_are_the_same_however_they_are_saved() {
 }
 
 #[test]
+fn double_quotes_keep_a_stop_phrase_whole() {
+    let text = "\"New York\" city, “San Jose”\nLos Angeles\n\"stray mark\n";
+    let words = with_file("stop.txt", text, |path| read_words(path, &defaults()));
+    assert_eq!(words.unwrap(), ["New York", "city", "San Jose", "Los", "Angeles", "stray", "mark"]);
+}
+
+#[test]
 fn a_dictionary_drops_frequencies_and_tags() {
     let text = "云计算 5 n\n创新办\t3\n凯特琳 nz\n\n台中\n";
     let words = with_file("words.txt", text, |path| read_dictionary(path, &defaults()));
