@@ -3,12 +3,12 @@
 use rand::SeedableRng;
 use rayon::prelude::*;
 
-use super::Random;
-use super::center::{centers_of, members};
 use super::params::{Params, Split};
+use super::random::{Random, draw};
 use super::restarts::best_run;
-use super::seeding::{draw, spread};
+use super::seeding::spread;
 use super::space::{Space, distinct};
+use super::sums::{centers_of, members};
 use crate::support::progress::{Cancelled, Progress};
 
 /// Text of more than twice this many documents, or `ROWS_PER_CLUSTER` × k, is split on a sample.

@@ -1,9 +1,6 @@
 //! A cluster's summed rows, from which its centroid and its SSE follow.
 
-use rayon::prelude::*;
-
 use super::params::Metric;
-use super::space::{AHEAD, NONE, Space};
 
 /// Sparse values by rising column.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -17,7 +14,7 @@ impl Vector {
         self.columns.iter().copied().zip(self.values.iter().copied())
     }
 
-    fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.columns.shrink_to_fit();
         self.values.shrink_to_fit();
     }
@@ -108,10 +105,6 @@ impl Center {
     pub fn new(sum: Vector, size: usize, metric: Metric) -> Self {
         let square = sum_by(&sum.values, |value| value * value);
         Self { scale: metric.scale(square, size), sum, size, square, metric }
-    }
-
-    pub fn of_row(space: &impl Space, row: usize, metric: Metric) -> Self {
-        Self::new(space.entries(row).collect(), 1, metric)
     }
 
     pub fn mass(&self) -> Mass {
@@ -210,17 +203,6 @@ impl Adder {
         });
     }
 
-    /// Adds each row times its factor.
-    pub fn add_rows<T: Copy>(&mut self, space: &impl Space, rows: &[T], row_and_factor: impl Fn(T) -> (u32, f64)) {
-        for (at, &item) in rows.iter().enumerate() {
-            if let Some(&later) = rows.get(at + 2 * AHEAD) {
-                space.fetch(row_and_factor(later).0 as usize);
-            }
-            let (row, factor) = row_and_factor(item);
-            self.add(space.entries(row as usize), factor);
-        }
-    }
-
     pub fn drain(&mut self) -> Vector {
         let groups: Vec<usize> = memchr::memchr_iter(1, &self.touched).collect();
         let mut columns = vec![0; groups.len() * 8];
@@ -229,6 +211,7 @@ impl Adder {
         for group in groups {
             self.touched[group] = 0;
             for (lane, value) in std::mem::take(&mut self.groups[group]).into_iter().enumerate() {
+                // Every value is written, and a zero is overwritten by the next: no branch to mispredict.
                 (columns[kept], values[kept]) = ((group * 8 + lane) as u32, value);
                 kept += usize::from(value != 0.0);
             }
@@ -241,23 +224,4 @@ impl Adder {
 
 pub(crate) fn masses(centers: &[Center]) -> Vec<Mass> {
     centers.iter().map(Center::mass).collect()
-}
-
-/// The rows of each cluster, in order. Rows labelled [`NONE`] are in none.
-pub(crate) fn members(labels: &[u32], k: usize) -> Vec<Vec<u32>> {
-    let mut members = vec![Vec::new(); k];
-    for (row, &label) in labels.iter().enumerate().filter(|&(_, &label)| label != NONE) {
-        members[label as usize].push(row as u32);
-    }
-    members
-}
-
-pub(crate) fn centers_of(space: &impl Space, labels: &[u32], k: usize, metric: Metric) -> Vec<Center> {
-    let center = |adder: &mut Adder, rows: Vec<u32>| {
-        adder.add_rows(space, &rows, |row| (row, 1.0));
-        let mut sum = adder.drain();
-        sum.shrink_to_fit();
-        Center::new(sum, rows.len(), metric)
-    };
-    members(labels, k).into_par_iter().map_init(|| Adder::new(space.width()), center).collect()
 }

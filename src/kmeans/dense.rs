@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::center::{Center, sum_by};
-use super::kernel::vectorized;
+use super::kernel::{CHUNK, vectorized};
 use super::prefetch::prefetch;
-use super::space::{CHUNK, Space};
+use super::space::Space;
 use super::sparse::SparseRows;
 
 pub(crate) struct DenseRows {
@@ -17,6 +17,7 @@ pub(crate) struct DenseRows {
 /// Panels of eight centroids, column by column.
 pub(crate) struct DenseIndex {
     panels: Vec<[f64; 8]>,
+    panel_count: usize,
 }
 
 impl DenseRows {
@@ -63,7 +64,7 @@ impl Space for DenseRows {
     }
 
     fn fetch(&self, row: usize) {
-        prefetch(&self.values, row * self.width, 2);
+        prefetch(self.values.as_ptr(), row * self.width, 2);
     }
 
     fn square(&self, row: usize) -> f64 {
@@ -96,11 +97,15 @@ impl Space for DenseRows {
                 None => panel[0][place % 8] = f64::INFINITY,
             }
         }
-        DenseIndex { panels }
+        DenseIndex { panels, panel_count: centers.len().div_ceil(8) }
+    }
+
+    fn line_length(index: &DenseIndex) -> usize {
+        index.panel_count * 8
     }
 
     fn distances(&self, index: &DenseIndex, rows: &[u32], out: &mut Vec<f32>) -> usize {
-        let panels = index.panels.len() / self.width;
+        let panels = index.panel_count;
         out.resize(rows.len() * panels * 8, 0.0);
         let (lines, _) = out.as_chunks_mut::<8>();
         vectorized!(_ => for (&row, line) in rows.iter().zip(lines.chunks_exact_mut(panels)) {

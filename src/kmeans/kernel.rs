@@ -3,6 +3,9 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+/// Rows per task. It is fixed, so sums over tasks have one order on any number of threads.
+pub(crate) const CHUNK: usize = 256;
+
 /// The most clusters whose sums stay in registers together.
 pub(crate) const MOST_LANES: usize = 64;
 
@@ -146,4 +149,11 @@ pub(crate) fn two_least<S: Simd>(simd: S, values: &[f32]) -> (usize, f32, f32) {
     let lanes = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
     let others = lanes.simd_eq((place % 8) as f32).select(next, least);
     (place, lowest, others.reduce_min())
+}
+
+/// The first place of the greatest value.
+#[inline(always)]
+pub(super) fn first_greatest(values: &[f32]) -> usize {
+    let greater = |best: (usize, f32), (at, &value): (usize, &f32)| if value > best.1 { (at, value) } else { best };
+    values.iter().enumerate().fold((0, f32::NEG_INFINITY), greater).0
 }

@@ -2,14 +2,36 @@
 
 const CACHE_LINE: usize = 64;
 
+/// A loop over rows that lie apart fetches the one this far ahead.
+pub(crate) const AHEAD: usize = 4;
+
 /// A row's last terms are its rarest, whose cells are seldom in the cache.
 const RARE_TERMS: usize = 16;
 
-/// Starts bringing in `lines` cache lines from `cells[at]` on. They may pass the end of the slice.
+/// Yields the items. Before each, `fetch` gets the one `lead` places on, and `follow` one that is so near that
+/// what was fetched for it has come, and can say what else to fetch.
 #[inline(always)]
-pub(super) fn prefetch<T>(cells: &[T], at: usize, lines: usize) {
+pub(super) fn fetching<T>(
+    items: &[T],
+    lead: usize,
+    fetch: impl Fn(&T),
+    follow: impl Fn(&T),
+) -> impl Iterator<Item = &T> {
+    items.iter().enumerate().map(
+        #[inline(always)]
+        move |(at, item)| {
+            items.get(at + lead).inspect(|later| fetch(later));
+            items.get(at + AHEAD / 2).inspect(|soon| follow(soon));
+            item
+        },
+    )
+}
+
+/// Starts bringing in `lines` cache lines from cell `at` on. Nothing is read, so any address is safe.
+#[inline(always)]
+pub(super) fn prefetch<T>(cells: *const T, at: usize, lines: usize) {
     for line in 0..lines {
-        ask(cells.as_ptr().wrapping_add(at).cast::<i8>().wrapping_add(line * CACHE_LINE));
+        ask(cells.wrapping_add(at).cast::<i8>().wrapping_add(line * CACHE_LINE));
     }
 }
 
@@ -22,7 +44,8 @@ pub(super) fn rare(terms: &[u32]) -> impl Iterator<Item = usize> {
 /// Starts bringing in the [`rare`] terms' rows of a table.
 #[inline(always)]
 pub(super) fn prefetch_rare(table: &[f32], lanes: usize, terms: &[u32]) {
-    rare(terms).for_each(|term| prefetch(table, term * lanes, (lanes * size_of::<f32>()).div_ceil(CACHE_LINE)));
+    rare(terms)
+        .for_each(|term| prefetch(table.as_ptr(), term * lanes, (lanes * size_of::<f32>()).div_ceil(CACHE_LINE)));
 }
 
 #[cfg(target_arch = "x86_64")]

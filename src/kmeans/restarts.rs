@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::lloyd::{Run, lloyd};
 use super::params::{Init, Params};
-use super::seeding::{self, draw, spread};
+use super::random::{Random, draw};
+use super::seeding::{self, spread};
 use super::space::Space;
-use super::{Random, voted};
+use super::voted;
 use crate::support::progress::{Cancelled, Progress};
 
 /// Restarts on more than twice this many rows, or `ROWS_PER_CLUSTER` × k, compete on a sample.
@@ -37,12 +38,7 @@ pub(crate) fn best_run<S: Space>(
         return Ok((run, start_time));
     }
     let (rival, more_time) = compete(space, params, &mut random, progress)?;
-    Ok((better(run, rival), start_time + more_time))
-}
-
-/// The first of equals wins, however the runs are grouped.
-fn better(first: Run, second: Run) -> Run {
-    if second.wcss < first.wcss { second } else { first }
+    Ok((run.or_better(rival), start_time + more_time))
 }
 
 fn compete<S: Space>(
@@ -59,7 +55,7 @@ fn compete<S: Space>(
         let starting = clock.elapsed();
         Ok((lloyd(space, labels, params, progress)?, starting, clock.elapsed()))
     });
-    let best = runs.try_reduce_with(|a, b| Ok((better(a.0, b.0), a.1 + b.1, a.2 + b.2)));
+    let best = runs.try_reduce_with(|a, b| Ok((a.0.or_better(b.0), a.1 + b.1, a.2 + b.2)));
     let (run, starting, running) = best.expect("there is at least one restart")?;
     // Runs overlap, so the starts get their share of the time on the clock.
     Ok((run, clock.elapsed().mul_f64(starting.div_duration_f64(running.max(Duration::from_nanos(1))))))

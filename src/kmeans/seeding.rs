@@ -1,13 +1,13 @@
 //! The textbook starts. Each returns labels, in which most rows may be [`NONE`].
 
 use rand::RngExt;
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::Random;
 use super::center::Center;
+use super::kernel::CHUNK;
 use super::params::Metric;
-use super::space::{CHUNK, NONE, Space, distinct};
+use super::random::{Random, shuffled};
+use super::space::{NONE, Space, distinct};
 use crate::support::progress::{Cancelled, Progress};
 
 /// At most one vector of candidates is tried at each step of k-means++.
@@ -18,20 +18,6 @@ pub(crate) fn spread(len: usize, rows: &[u32], labels: impl IntoIterator<Item = 
     let mut all = vec![NONE; len];
     rows.iter().zip(labels).for_each(|(&row, label)| all[row as usize] = label);
     all
-}
-
-pub(crate) fn shuffled(len: usize, random: &mut Random) -> Vec<u32> {
-    let mut rows: Vec<u32> = (0..len as u32).collect();
-    rows.shuffle(random);
-    rows
-}
-
-/// `amount` of the numbers below `len`, or all of them, in order.
-pub(crate) fn draw(len: usize, amount: usize, random: &mut Random) -> Vec<u32> {
-    let drawn = rand::seq::index::sample(random, len, amount.min(len));
-    let mut rows: Vec<u32> = drawn.into_iter().map(|row| row as u32).collect();
-    rows.sort_unstable();
-    rows
 }
 
 pub(crate) fn sample(space: &impl Space, k: usize, random: &mut Random) -> Vec<u32> {

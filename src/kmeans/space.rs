@@ -5,14 +5,11 @@ use std::hash::{BuildHasher, Hasher};
 use rayon::prelude::*;
 
 use super::center::Center;
-use super::kernel::{MOST_LANES, two_least, vectorized};
+use super::kernel::{CHUNK, MOST_LANES, two_least, vectorized};
 use super::sparse::SparseRows;
 
 /// The label of a row that is in no cluster yet.
 pub(crate) const NONE: u32 = u32::MAX;
-
-/// Rows per task. It is fixed, so sums over tasks have one order on any number of threads.
-pub(crate) const CHUNK: usize = 256;
 
 /// Rows per task for an index of `k` centroids. A wide one is read from memory once for each task, so it wants long ones.
 pub(super) fn long_chunk(rows: usize, k: usize) -> usize {
@@ -20,9 +17,6 @@ pub(super) fn long_chunk(rows: usize, k: usize) -> usize {
     let length = if k > MOST_LANES { (rows / 32).clamp(CHUNK, 8 * CHUNK) } else { CHUNK };
     length.min(MOST_DISTANCES / k.max(1)).max(1)
 }
-
-/// A loop over rows that lie apart fetches the one this far ahead.
-pub(crate) const AHEAD: usize = 4;
 
 pub(crate) trait Space: Sync + Send + Sized {
     /// Centroids laid out for [`Space::distances`].
@@ -46,8 +40,11 @@ pub(crate) trait Space: Sync + Send + Sized {
 
     fn index(&self, centers: &[&Center]) -> Self::Index;
 
+    /// The cells for each row in [`Space::distances`]: a multiple of 8.
+    fn line_length(index: &Self::Index) -> usize;
+
     /// Squared distances from each of `rows` to each indexed centroid: one line of `out` per row,
-    /// padded with infinity to the length returned, which is a multiple of 8.
+    /// padded with infinity to the line length, which is returned.
     fn distances(&self, index: &Self::Index, rows: &[u32], out: &mut Vec<f32>) -> usize;
 
     /// One squared distance, in double precision.
@@ -76,7 +73,7 @@ pub(crate) trait Space: Sync + Send + Sized {
 
     /// Rows per task for a pass over them all.
     fn task_length(&self, index: &Self::Index) -> usize {
-        long_chunk(self.len(), self.distances(index, &[], &mut Vec::new()))
+        long_chunk(self.len(), Self::line_length(index))
     }
 
     /// Maps every row and its line of [`Space::distances`], in parallel.

@@ -2,17 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::center::{Center, sum_by};
-use super::prefetch::prefetch;
-use super::space::{CHUNK, Space};
-use super::term_index::{Groups, Query, TermIndex};
+use super::center::sum_by;
+use super::kernel::CHUNK;
+use super::term_index::{Groups, Query};
 use crate::support::counts::{Counts, CountsBuilder};
 
 /// Terms are numbered by falling frequency, which keeps the busy part of a table in the cache.
 pub(crate) struct SparseRows {
     counts: Counts,
     weights: Vec<f32>,
-    squares: Vec<f64>,
+    pub(super) squares: Vec<f64>,
 }
 
 impl SparseRows {
@@ -25,7 +24,7 @@ impl SparseRows {
     }
 
     #[inline(always)]
-    fn span(&self, row: usize) -> std::ops::Range<usize> {
+    pub(super) fn span(&self, row: usize) -> std::ops::Range<usize> {
         self.counts.indptr().outer_inds_sz(row)
     }
 
@@ -41,7 +40,7 @@ impl SparseRows {
         if !self.squares.contains(&0.0) {
             return self;
         }
-        let width = self.width();
+        let width = self.counts.cols();
         let (old_starts, mut terms, mut counts) = self.counts.into_raw_storage();
         let (mut starts, mut end) = (vec![0], 0);
         for (span, _) in
@@ -60,52 +59,10 @@ impl SparseRows {
         Self { counts: Counts::new((self.squares.len(), width), starts, terms, counts), ..self }
     }
 
-    #[inline(always)]
-    pub(super) fn query(&self, row: u32, groups: Groups) -> Query<'_> {
-        Query { row: self.row(row as usize), square: self.square(row as usize) as f32, groups }
-    }
-
-    pub fn weights(&self) -> &[f32] {
-        &self.weights
-    }
-
-    pub fn counts(&self) -> &Counts {
-        &self.counts
-    }
-}
-
-impl Space for SparseRows {
-    type Index = TermIndex;
-    const NOUN: &'static str = "documents";
-
-    fn len(&self) -> usize {
-        self.squares.len()
-    }
-
-    fn width(&self) -> usize {
-        self.counts.cols()
-    }
-
-    fn entries(&self, row: usize) -> impl Iterator<Item = (u32, f64)> {
-        let (terms, weights) = self.row(row);
-        terms.iter().zip(weights).map(|(&term, &weight)| (term, f64::from(weight)))
-    }
-
-    #[inline(always)]
-    fn fetch(&self, row: usize) {
-        // Seven lines hold a usual article, and a fixed count is no loop whose end must be guessed.
-        prefetch(self.counts.indices(), self.span(row).start, 7);
-        prefetch(&self.weights, self.span(row).start, 7);
-    }
-
-    #[inline(always)]
-    fn square(&self, row: usize) -> f64 {
-        self.squares[row]
-    }
-
-    fn subset(&self, rows: &[u32]) -> Self {
+    /// A copy of some rows.
+    pub(super) fn select(&self, rows: &[u32]) -> Self {
         // Unused terms are dropped, so that tables over a small subset are small.
-        let mut numbers = vec![0; self.width()];
+        let mut numbers = vec![0; self.counts.cols()];
         for &row in rows {
             self.row(row as usize).0.iter().for_each(|&term| numbers[term as usize] = 1);
         }
@@ -125,29 +82,16 @@ impl Space for SparseRows {
         Self { counts: counts.build(width as usize), weights, squares }
     }
 
-    fn directions(&self) -> Self {
-        let unit = |row| self.entries(row).map(move |(_, weight)| (weight / self.squares[row].sqrt()) as f32);
-        Self::new(self.counts.clone(), (0..self.len()).flat_map(unit).collect())
-    }
-
-    fn as_text(&self) -> Option<&SparseRows> {
-        Some(self)
-    }
-
-    fn index(&self, centers: &[&Center]) -> TermIndex {
-        TermIndex::new(centers, self.width())
-    }
-
-    fn distances(&self, index: &TermIndex, rows: &[u32], out: &mut Vec<f32>) -> usize {
-        index.distances(&rows.iter().map(|&row| self.query(row, Groups::MAX)).collect::<Vec<_>>(), out)
-    }
-
-    fn exact_distance(&self, index: &TermIndex, row: usize, center: usize) -> f64 {
-        index.exact_distance(self.row(row), self.square(row), center)
-    }
-
     #[inline(always)]
-    fn rounding(&self, row: usize, distance: f32) -> f32 {
-        (self.square(row) as f32 + distance) * 1e-5
+    pub(super) fn query(&self, row: u32, groups: Groups) -> Query<'_> {
+        Query { row: self.row(row as usize), square: self.squares[row as usize] as f32, groups }
+    }
+
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    pub fn counts(&self) -> &Counts {
+        &self.counts
     }
 }

@@ -154,11 +154,16 @@ impl TermIndex {
     #[inline(always)]
     pub(super) fn spans(&self, groups: Groups) -> impl Iterator<Item = (usize, Range<usize>)> {
         let (size, line) = (self.group_size, self.slopes.len());
+        // x & (x − 1) clears the lowest bit, so this visits only the set ones.
         let numbers = std::iter::successors(Some(groups), |left| Some(left & left.wrapping_sub(1)));
         let numbers = numbers.take_while(|&left| left != 0).map(|left| left.trailing_zeros() as usize);
         numbers
             .map(move |group| (group, group * size..line.min((group + 1) * size)))
             .take_while(|(_, span)| !span.is_empty())
+    }
+
+    pub(super) fn line_length(&self) -> usize {
+        self.slopes.len()
     }
 
     /// See `Space::distances`. The cells of the groups that are not wanted mean nothing.
@@ -170,7 +175,7 @@ impl TermIndex {
             let rare = self.rare_entries(row);
             // Asked for together, the lists come from memory together.
             for (postings, _) in rare.clone() {
-                prefetch(&self.postings, postings.start, 2);
+                prefetch(self.postings.as_ptr(), postings.start, 2);
             }
             for (postings, weight) in rare {
                 for &(cluster, sum) in &self.postings[postings] {

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::MARGIN;
+use super::engine::MARGIN;
 use crate::kmeans::center::{Center, Change};
 use crate::kmeans::kernel::{Table, lanes_for, weighted_sums};
 use crate::kmeans::prefetch::prefetch_rare;

@@ -5,12 +5,13 @@
 
 use rayon::prelude::*;
 
+use super::engine::{Engine, Move, ROUNDING};
 use super::listed::Traffic;
-use super::{Engine, Move, ROUNDING};
-use crate::kmeans::center::{Adder, Center, Mass, centers_of, masses};
+use crate::kmeans::center::{Adder, Center, Mass, masses};
 use crate::kmeans::kernel::MOST_LANES;
 use crate::kmeans::params::Metric;
 use crate::kmeans::space::{Nearest, Space, long_chunk};
+use crate::kmeans::sums::centers_of;
 use crate::support::progress::{Cancelled, Progress};
 
 pub(super) struct Hamerly<'a, S: Space> {
@@ -169,6 +170,7 @@ impl Chunk<'_> {
         let (mut rows, mut floors) = (vec![0; self.labels.len()], vec![0.0; self.labels.len()]);
         let mut doubts = 0;
         for (row, (&label, bounds)) in (self.first..).zip(self.labels.iter().zip(self.bounds.iter_mut())) {
+            // Every row is written, and only one in doubt is kept: no branch to mispredict.
             (rows[doubts], floors[doubts]) = (row, bounds.others);
             if let (Some(own), Some(others)) = (drift.own.get(label as usize), drift.others.get(label as usize)) {
                 bounds.own = (bounds.own + own) * (1.0 + ROUNDING);

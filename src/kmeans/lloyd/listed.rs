@@ -1,6 +1,6 @@
 //! Centers kept as lists of their columns, so that they take room by their entries and not by k × width.
 
-use super::Move;
+use super::engine::Move;
 use crate::kmeans::center::{Adder, Center, Change};
 use crate::kmeans::space::{NONE, Space};
 

@@ -4,6 +4,7 @@
 //! `narrow` and `wide` for text, and `hamerly` for points.
 
 mod approach;
+mod engine;
 mod hamerly;
 mod listed;
 mod narrow;
@@ -14,18 +15,13 @@ mod wide;
 
 use rayon::prelude::*;
 
-use super::center::{Center, Mass};
+use super::center::Center;
 use super::kernel::MOST_LANES;
 use super::params::{Params, StopReason};
-use super::space::{NONE, Space, distinct};
+use super::space::{Space, distinct};
 use super::stopping::Convergence;
 use crate::support::progress::{Cancelled, Progress};
-
-/// Bounds are widened by this share at each step, which covers the step's own rounding.
-const ROUNDING: f32 = 2.0 * f32::EPSILON;
-
-/// A step is overstated by this share, since it may cancel most of a bound and leave only that bound's rounding.
-const MARGIN: f32 = 1e-4;
+use engine::{Engine, Move, resize};
 
 /// A finished run. Every row is at its nearest centroid, and no cluster is empty.
 pub(crate) struct Run {
@@ -38,29 +34,14 @@ pub(crate) struct Run {
     pub stop_reason: StopReason,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Move {
-    row: u32,
-    from: u32,
-    to: u32,
+impl Run {
+    /// The first of equals wins, however the runs are grouped.
+    pub(super) fn or_better(self, other: Self) -> Self {
+        if other.wcss < self.wcss { other } else { self }
+    }
 }
 
-/// Keeps a run's centroids, and whatever spares rows a look at them. Every engine gives the labels
-/// that [`Space::assign`] would.
-trait Engine<S: Space> {
-    fn index(&self) -> &S::Index;
-    fn masses(&self) -> Vec<Mass>;
-    /// Moves every row to its nearest centroid.
-    fn reassign(&mut self, labels: &mut [u32], progress: &Progress) -> Result<Vec<Move>, Cancelled>;
-    /// Rows were moved by other means than [`Engine::reassign`].
-    fn forget_bounds(&mut self);
-    /// Updates the centroids, and returns their summed squared movement.
-    fn apply(&mut self, moves: &[Move]) -> f64;
-    /// The centers, and each row's squared distance to its own.
-    fn finish(self, labels: &[u32]) -> (Vec<Center>, Vec<f64>);
-}
-
-/// The first centroids are those of `labels`, in which rows may be [`NONE`].
+/// The first centroids are those of `labels`, in which rows may be [`NONE`](super::space::NONE).
 pub(crate) fn lloyd<S: Space>(
     space: &S,
     labels: Vec<u32>,
@@ -111,15 +92,6 @@ fn iterate<S: Space>(
         iterations: convergence.iterations,
         stop_reason,
     })
-}
-
-fn resize(masses: &mut [Mass], moves: &[Move]) {
-    for step in moves {
-        masses[step.to as usize].size += 1;
-        if step.from != NONE {
-            masses[step.from as usize].size -= 1;
-        }
-    }
 }
 
 /// Gives each empty cluster the farthest row that another can spare.

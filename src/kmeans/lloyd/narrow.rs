@@ -6,13 +6,13 @@
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
+use super::engine::{Engine, MARGIN, Move, ROUNDING, resize};
 use super::sum_table::{Shift, SumTable};
-use super::{Engine, MARGIN, Move, ROUNDING, resize};
 use crate::kmeans::center::{Center, Mass};
-use crate::kmeans::kernel::{Table, dots, lanes_for, places_up_to, two_least, with_lanes};
+use crate::kmeans::kernel::{CHUNK, Table, dots, lanes_for, places_up_to, two_least, with_lanes};
 use crate::kmeans::params::Metric;
-use crate::kmeans::prefetch::prefetch_rare;
-use crate::kmeans::space::{AHEAD, CHUNK, NONE, Space};
+use crate::kmeans::prefetch::{AHEAD, fetching, prefetch_rare};
+use crate::kmeans::space::{NONE, Space};
 use crate::kmeans::sparse::SparseRows;
 use crate::kmeans::term_index::TermIndex;
 use crate::support::progress::{Cancelled, Progress};
@@ -144,6 +144,7 @@ fn reassign_chunk<const LANES: usize>(
 
     let (mut doubtful, mut doubts) = ([0; CHUNK], 0);
     for (at, (&label, bounds)) in labels.iter().zip(bounds.iter_mut()).enumerate() {
+        // Every row is written, and only one in doubt is kept: no branch to mispredict. `%` spares a bounds check.
         doubtful[doubts % CHUNK] = at;
         let Some(steps) = pass.steps else {
             doubts += 1;
@@ -163,13 +164,8 @@ fn reassign_chunk<const LANES: usize>(
     }
 
     let doubtful = &doubtful[..doubts];
-    for (place, &at) in doubtful.iter().enumerate() {
-        if let Some(later) = doubtful.get(place + AHEAD) {
-            pass.text.fetch(first + later);
-        }
-        if let Some(soon) = doubtful.get(place + AHEAD / 2) {
-            prefetch_rare(panel.sums.as_flattened(), LANES, pass.text.row(first + soon).0);
-        }
+    let fetch_sums = |soon: &usize| prefetch_rare(panel.sums.as_flattened(), LANES, pass.text.row(first + soon).0);
+    for &at in fetching(doubtful, AHEAD, |later| pass.text.fetch(first + later), fetch_sums) {
         let (terms, weights) = pass.text.row(first + at);
         bounds[at] = dots(panel.sums, terms, weights);
     }

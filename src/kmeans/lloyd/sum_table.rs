@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Move;
+use super::engine::Move;
 use crate::kmeans::center::Vector;
 use crate::kmeans::kernel::{MOST_LANES, with_lanes};
-use crate::kmeans::prefetch::{prefetch, rare};
-use crate::kmeans::space::{AHEAD, NONE, Space};
+use crate::kmeans::prefetch::{AHEAD, fetching, prefetch, rare};
+use crate::kmeans::space::{NONE, Space};
 use crate::kmeans::sparse::SparseRows;
 
 /// Bands of terms double in length from this one. Later ones hold fewer of a text's entries, but miss the cache more.
@@ -79,6 +79,7 @@ impl SumTable {
                 for (lane, vector) in (group * 8..).zip(vectors.iter_mut()) {
                     let mut kept = 0;
                     for (term, sums) in ((block * BLOCK) as u32..).zip(sums.chunks_exact(self.lanes)) {
+                        // Every sum is written, and a zero is overwritten by the next: no branch to mispredict.
                         (columns[kept % BLOCK], values[kept % BLOCK]) = (term, sums[lane]);
                         kept += usize::from(sums[lane] != 0.0);
                     }
@@ -108,11 +109,12 @@ fn update<const LANES: usize>(part: Part, text: &SparseRows, moves: &[Move]) -> 
         let mut shifts = [Shift::default(); MOST_LANES];
         let terms: Vec<usize> = memchr::memchr_iter(1, &part.touched[band.clone()]).collect();
         let (mut growth, mut rise, mut fall) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
-        for (at, &term) in terms.iter().enumerate() {
-            if let Some(later) = terms.get(at + 4 * AHEAD) {
-                prefetch(sums, band.start + later, LANES / 8);
-                prefetch(rounded, band.start + later, LANES.div_ceil(16));
-            }
+        let (exact_lines, rounded_lines) = (sums.as_ptr(), rounded.as_ptr());
+        let fetch = |later: &usize| {
+            prefetch(exact_lines, band.start + later, LANES / 8);
+            prefetch(rounded_lines, band.start + later, LANES.div_ceil(16));
+        };
+        for &term in fetching(&terms, 4 * AHEAD, fetch, |_| ()) {
             let (sums, old) = (sums[band.start + term], rounded[band.start + term]);
             let mut new = [0.0; LANES];
             for lane in 0..LANES {
@@ -123,6 +125,7 @@ fn update<const LANES: usize>(part: Part, text: &SparseRows, moves: &[Move]) -> 
                 let (was, now) = (f64::from(old[lane].abs()), f64::from(new[lane].abs()));
                 let change = now - was;
                 growth[lane] += change * (now + was);
+                // |c| + c is 2c for a rise and 0 for a fall, without a branch.
                 rise[lane] += change * (change.abs() + change);
                 fall[lane] += change * (change - change.abs());
             }
@@ -146,20 +149,16 @@ fn add_moves<const LANES: usize>(
     touched: &mut [u8],
 ) {
     let touched = &mut touched[..sums.len()];
-    for (at, step) in moves.iter().enumerate() {
-        if let Some(later) = moves.get(at + 2 * AHEAD) {
-            text.fetch(later.row as usize);
+    let cells = sums.as_ptr().cast::<f64>();
+    // The first band stays in the cache.
+    let fetch_sums = |soon: &Move| {
+        for term in rare(text.row(soon.row as usize).0).filter(|_| first > 0) {
+            let line = term.saturating_sub(first) * LANES;
+            prefetch(cells, line + soon.to as usize, 1);
+            prefetch(cells, line + soon.from as usize % LANES, usize::from(LANES > 8));
         }
-        // The first band stays in the cache.
-        if first > 0
-            && let Some(soon) = moves.get(at + AHEAD / 2)
-        {
-            rare(text.row(soon.row as usize).0).for_each(|term| {
-                let cells = term.saturating_sub(first) * LANES;
-                prefetch(sums.as_flattened(), cells + soon.to as usize, 1);
-                prefetch(sums.as_flattened(), cells + soon.from as usize % LANES, usize::from(LANES > 8));
-            });
-        }
+    };
+    for step in fetching(moves, 2 * AHEAD, |later| text.fetch(later.row as usize), fetch_sums) {
         let (terms, weights) = text.row(step.row as usize);
         let skipped = if first == 0 { 0 } else { terms.partition_point(|&term| (term as usize) < first) };
         let (from, to) = (step.from as usize % LANES, step.to as usize % LANES);

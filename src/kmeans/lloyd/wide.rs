@@ -6,13 +6,15 @@
 use rayon::prelude::*;
 
 use super::approach::{Approach, Gains};
+use super::engine::{Engine, MARGIN, Move, ROUNDING};
 use super::listed::Traffic;
-use super::{Engine, MARGIN, Move, ROUNDING};
-use crate::kmeans::center::{Adder, Center, Mass, centers_of, masses};
-use crate::kmeans::kernel::{places_up_to, two_least, vectorized};
+use crate::kmeans::center::{Adder, Center, Mass, masses};
+use crate::kmeans::kernel::{CHUNK, places_up_to, two_least, vectorized};
 use crate::kmeans::params::Metric;
-use crate::kmeans::space::{AHEAD, CHUNK, Space, long_chunk};
+use crate::kmeans::prefetch::{AHEAD, fetching};
+use crate::kmeans::space::{Space, long_chunk};
 use crate::kmeans::sparse::SparseRows;
+use crate::kmeans::sums::centers_of;
 use crate::kmeans::term_index::{GROUPS, Groups, TermIndex};
 use crate::support::progress::{Cancelled, Progress};
 
@@ -55,11 +57,9 @@ impl<'a> Wide<'a> {
         let chunks = self.bounds.par_chunks_mut(CHUNK).zip(labels.par_chunks(CHUNK)).enumerate();
         let doubts = chunks.map(|(number, (bounds, labels))| {
             let mut doubts = Vec::with_capacity(CHUNK);
-            vectorized!(simd => for (row, (bounds, &label)) in (number * CHUNK..).zip(bounds.iter_mut().zip(labels)) {
-                if row + AHEAD < text.len() {
-                    text.fetch(row + AHEAD);
-                    approach.prefetch(text.row(row + AHEAD / 2).0);
-                }
+            let rows: Vec<usize> = (number * CHUNK..).take(labels.len()).collect();
+            let rows = fetching(&rows, AHEAD, |&later| text.fetch(later), |&soon| approach.prefetch(text.row(soon).0));
+            vectorized!(simd => for (&row, (bounds, &label)) in rows.zip(bounds.iter_mut().zip(labels)) {
                 let (falls, (loss, shrinkage)) = (approach.to(text.row(row)), retreats[label as usize]);
                 let mut others = bounds.others;
                 for group in 0..GROUPS {

@@ -2,7 +2,11 @@
 
 use rand::SeedableRng;
 
-use crate::kmeans::{Adder, Center, Metric, Random, Space, centers_of, draw, members};
+use crate::kmeans::center::{Adder, Center, sum_by};
+use crate::kmeans::params::Metric;
+use crate::kmeans::random::{Random, draw};
+use crate::kmeans::space::Space;
+use crate::kmeans::sums::{centers_of, members};
 
 /// The Euclidean silhouette is quadratic: past this many rows it is that of a sample.
 const EXACT_ROWS: usize = 5_000;
@@ -88,7 +92,7 @@ fn of_all_pairs(space: &impl Space, labels: &[u32], k: usize) -> Option<f64> {
         let (mut own, mut other) = (0.0, f64::INFINITY);
         for (cluster, rows) in groups.iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
             let theirs = distances.split_off(..rows.len()).unwrap_or_default();
-            let total = crate::kmeans::sum_by(theirs, |square| square.max(0.0).sqrt().into());
+            let total = sum_by(theirs, |square| square.max(0.0).sqrt().into());
             if cluster == labels[row] as usize {
                 own = total / (rows.len() as f64 - 1.0);
             } else {

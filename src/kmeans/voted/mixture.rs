@@ -3,9 +3,15 @@
 //! A document is scored by each cluster's distribution with its own words taken out, so it cannot
 //! hold itself in place. Memberships start vague and sharpen from pass to pass.
 
-use super::electorate::{Document, Electorate};
-use crate::kmeans::kernel::{Table, weighted_sums};
+use super::sample::SampleRow;
+use crate::kmeans::kernel::{Table, first_greatest, weighted_sums};
 use crate::support::progress::{Cancelled, Progress};
+
+/// For each pass, how strongly a document leans to its best clusters.
+const SHARPNESS: [f32; 8] = [1.0, 1.2, 1.43, 1.71, 2.05, 2.45, 2.93, 3.5];
+
+/// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
+const SMOOTHING: f32 = 2.0;
 
 /// A float's bits rise with its logarithm: exactly at powers of two, and in a straight line between.
 /// That is near enough to rank clusters, costs one instruction, and is the same on every CPU.
@@ -23,50 +29,47 @@ fn rough_exp(power: f32) -> f32 {
     f32::from_bits((exponent + SHIFT).to_bits() << 15)
 }
 
-pub(super) struct Schedule {
-    /// For each pass, how strongly a document leans to its best clusters.
-    pub sharpness: &'static [f32],
-    /// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
-    pub smoothing: f32,
-}
-
 /// Improves each partition in place. Voter v has lanes v·k onward.
 #[inline(always)]
 pub(super) fn mixture<const LANES: usize>(
-    electorate: &Electorate,
+    documents: &[SampleRow],
+    background: &[f32],
     k: usize,
     partitions: &mut [Vec<u32>],
-    schedule: &Schedule,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let background = &electorate.background[..];
     let mut table = Table::zeros(background.len() * LANES);
     let mut clusters =
         Clusters { sums: table.cells_mut().as_chunks_mut().0, sizes: [0.0; LANES], priors: [0.0; LANES] };
-    let mut memberships = vec![[0.0; LANES]; electorate.rows.len()];
-    for (at, (document, membership)) in electorate.documents().zip(&mut memberships).enumerate() {
+    let mut memberships = vec![[0.0; LANES]; documents.len()];
+    for (at, (&document, membership)) in documents.iter().zip(&mut memberships).enumerate() {
         partitions.iter().enumerate().for_each(|(voter, labels)| membership[voter * k + labels[at] as usize] = 1.0);
         clusters.add(document, *membership);
     }
-    // Keeps an emptied cluster's distribution above the rounding that its sums have gathered.
-    let floor = 0.01 * electorate.rows.len() as f32 / k as f32;
+    let floor = least_prior(documents.len(), k);
 
-    for &sharpness in schedule.sharpness {
+    for sharpness in SHARPNESS {
         progress.advance(0)?;
-        clusters.smooth(background, clusters.sizes.map(|size| schedule.smoothing * size + floor));
-        for (document, membership) in electorate.documents().zip(&mut memberships) {
+        clusters.smooth(background, clusters.sizes.map(|size| SMOOTHING * size + floor));
+        for (&document, membership) in documents.iter().zip(&mut memberships) {
             let old = *membership;
-            *membership = soften(clusters.scores(document, old), k, partitions.len(), sharpness);
+            let scores = log_likelihoods(clusters.sums, clusters.totals(), document, old);
+            *membership = soften(scores, k, partitions.len(), sharpness);
             let mut change = [0.0; LANES];
             (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
             clusters.add(document, change);
         }
     }
     for (voter, labels) in partitions.iter_mut().enumerate() {
-        let likeliest = memberships.iter().map(|membership| super::first_greatest(&membership[voter * k..][..k]));
+        let likeliest = memberships.iter().map(|membership| first_greatest(&membership[voter * k..][..k]));
         labels.iter_mut().zip(likeliest).for_each(|(label, cluster)| *label = cluster as u32);
     }
     Ok(())
+}
+
+/// Keeps an emptied cluster's distribution above the rounding that its sums have gathered.
+pub(super) fn least_prior(documents: usize, k: usize) -> f32 {
+    0.01 * documents as f32 / k as f32
 }
 
 struct Clusters<'a, const LANES: usize> {
@@ -79,7 +82,7 @@ struct Clusters<'a, const LANES: usize> {
 
 impl<const LANES: usize> Clusters<'_, LANES> {
     #[inline(always)]
-    fn add(&mut self, document: Document, membership: [f32; LANES]) {
+    fn add(&mut self, document: SampleRow, membership: [f32; LANES]) {
         (0..LANES).for_each(|lane| self.sizes[lane] += membership[lane]);
         for (&term, &share) in document.terms.iter().zip(document.shares) {
             let row = &mut self.sums[term as usize];
@@ -100,25 +103,38 @@ impl<const LANES: usize> Clusters<'_, LANES> {
         }
     }
 
-    /// The document's log likelihood in each cluster without it, up to scale and shift.
     #[inline(always)]
-    fn scores(&self, document: Document, own: [f32; LANES]) -> [f32; LANES] {
-        let mut scores = weighted_sums(
-            self.sums,
-            document.terms,
-            document.shares,
-            #[inline(always)]
-            |row, share| {
-                let mut logs = [0.0; LANES];
-                for lane in 0..LANES {
-                    logs[lane] = rough_log(row[lane] - own[lane] * share);
-                }
-                (logs, share)
-            },
-        );
-        (0..LANES).for_each(|lane| scores[lane] -= rough_log(self.sizes[lane] - own[lane] + self.priors[lane]));
-        scores
+    fn totals(&self) -> [f32; LANES] {
+        let mut totals = self.sizes;
+        (0..LANES).for_each(|lane| totals[lane] += self.priors[lane]);
+        totals
     }
+}
+
+/// The document's log likelihood in each cluster, up to scale and shift, with its `own` part of each taken out.
+/// `totals` are those of `sums` over the terms.
+#[inline(always)]
+pub(super) fn log_likelihoods<const LANES: usize>(
+    sums: &[[f32; LANES]],
+    totals: [f32; LANES],
+    document: SampleRow,
+    own: [f32; LANES],
+) -> [f32; LANES] {
+    let mut scores = weighted_sums(
+        sums,
+        document.terms,
+        document.shares,
+        #[inline(always)]
+        |row, share| {
+            let mut logs = [0.0; LANES];
+            for lane in 0..LANES {
+                logs[lane] = rough_log(row[lane] - own[lane] * share);
+            }
+            (logs, share)
+        },
+    );
+    (0..LANES).for_each(|lane| scores[lane] -= rough_log(totals[lane] - own[lane]));
+    scores
 }
 
 /// Each voter's softmax of its standardised scores, so that short and long documents are as sure.

@@ -2,8 +2,8 @@
 //!
 //! Unlike Lloyd, a move weighs the document's own cluster with the document taken out.
 
-use super::electorate::Electorate;
-use crate::kmeans::kernel::{Table, dots};
+use super::sample::SampleRow;
+use crate::kmeans::kernel::{Table, dots, first_greatest};
 use crate::support::progress::{Cancelled, Progress};
 
 const PASSES: usize = 6;
@@ -11,15 +11,17 @@ const PASSES: usize = 6;
 /// Improves each partition in place, and returns the Σ‖sum‖ of each. Voter v has lanes v·k onward.
 #[inline(always)]
 pub(super) fn single_moves<const LANES: usize>(
-    electorate: &Electorate,
+    documents: &[SampleRow],
+    width: usize,
     k: usize,
     partitions: &mut [Vec<u32>],
     progress: &Progress,
 ) -> Result<Vec<f32>, Cancelled> {
-    let mut table = Table::zeros(electorate.background.len() * LANES);
+    let mut table = Table::zeros(width * LANES);
     let (sums, _) = table.cells_mut().as_chunks_mut::<LANES>();
-    for (at, document) in electorate.documents().enumerate() {
+    for (at, document) in documents.iter().enumerate() {
         for (voter, labels) in partitions.iter().enumerate() {
+            // `%` changes nothing, and spares a bounds check.
             let lane = (voter * k + labels[at] as usize) % LANES;
             document.terms.iter().zip(document.units).for_each(|(&term, unit)| sums[term as usize][lane] += unit);
         }
@@ -32,7 +34,7 @@ pub(super) fn single_moves<const LANES: usize>(
     for _ in 0..PASSES {
         progress.advance(0)?;
         let mut moved = false;
-        for (at, document) in electorate.documents().enumerate() {
+        for (at, document) in documents.iter().enumerate() {
             let dots = dots(sums, document.terms, document.units);
             // ‖S + x‖ − ‖S‖, as a quotient so that nothing cancels.
             let mut gains = [0.0; LANES];
@@ -45,7 +47,7 @@ pub(super) fn single_moves<const LANES: usize>(
                 let fall = 2.0 * dots[home] - 1.0;
                 let without = (squares[home] - fall).max(0.0);
                 gains[home] = fall / (squares[home].sqrt() + without.sqrt());
-                let best = (voter * k + super::first_greatest(&gains[voter * k..][..k])) % LANES;
+                let best = (voter * k + first_greatest(&gains[voter * k..][..k])) % LANES;
                 if gains[best] > gains[home] {
                     (squares[home], squares[best]) = (without, squares[best] + 2.0 * dots[best] + 1.0);
                     (labels[at], moved) = ((best - voter * k) as u32, true);

@@ -1,20 +1,19 @@
-//! The documents that vote: distinct, shuffled, and weighted for the voters' own needs.
+//! The documents that the start sees: distinct, shuffled, and weighted for the voters' own needs.
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::kmeans::Random;
-use crate::kmeans::seeding::draw;
-use crate::kmeans::space::{CHUNK, NONE, Space};
+use crate::kmeans::kernel::CHUNK;
+use crate::kmeans::random::{Random, draw};
+use crate::kmeans::space::{NONE, Space};
 use crate::kmeans::sparse::SparseRows;
 use crate::support::counts::{holders, row};
 
-pub(super) struct Electorate {
-    /// Each document's row in the corpus.
-    pub rows: Vec<u32>,
+pub(super) struct Sample {
+    /// Each row's number in the corpus.
+    pub numbers: Vec<u32>,
     /// For each term, its mean share of a document.
     pub background: Vec<f32>,
-    pub entries: usize,
     parts: Vec<Part>,
 }
 
@@ -28,7 +27,7 @@ struct Part {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Document<'a> {
+pub(super) struct SampleRow<'a> {
     pub terms: &'a [u32],
     /// Log TF × IDF at unit length, which keeps one repeated word from deciding.
     pub units: &'a [f32],
@@ -47,7 +46,7 @@ pub(super) fn distinct_sample(text: &SparseRows, most: usize, random: &mut Rando
     rows
 }
 
-impl Electorate {
+impl Sample {
     /// Keeps the first `most_terms` that are in at least `least_frequency` of the rows, and the rows with any.
     pub fn new(text: &SparseRows, rows: &[u32], least_frequency: u32, most_terms: usize) -> Self {
         let mut numbers = holders(rows, text.width(), |&row| text.row(row as usize).0);
@@ -67,18 +66,20 @@ impl Electorate {
             part.terms.iter().zip(&part.shares).for_each(|(&term, share)| background[term as usize] += share);
         }
         background.iter_mut().for_each(|share| *share /= rows.len() as f32);
-        Self { rows, background, entries: parts.iter().map(|part| part.terms.len()).sum(), parts }
+        Self { numbers: rows, background, parts }
     }
 
-    #[inline(always)]
-    pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
-        self.parts.iter().flat_map(|part| {
-            part.starts.windows(2).map(|ends| ends[0]..ends[1]).map(|span| Document {
-                terms: &part.terms[span.clone()],
-                units: &part.units[span.clone()],
-                shares: &part.shares[span],
+    pub fn rows(&self) -> Vec<SampleRow<'_>> {
+        self.parts
+            .iter()
+            .flat_map(|part| {
+                part.starts.windows(2).map(|ends| ends[0]..ends[1]).map(|span| SampleRow {
+                    terms: &part.terms[span.clone()],
+                    units: &part.units[span.clone()],
+                    shares: &part.shares[span],
+                })
             })
-        })
+            .collect()
     }
 }
 
@@ -94,6 +95,7 @@ impl Part {
             let (terms, counts) = row(text.counts(), at as usize);
             for (&term, &count) in terms.iter().zip(counts).filter(|&(&term, _)| numbers[term as usize] != NONE) {
                 let term = numbers[term as usize];
+                // Most counts are small whole numbers, whose logarithms are looked up.
                 let known = small_counts.get(count as u32 as usize).filter(|_| count as u32 as f32 == count);
                 let unit = known.copied().unwrap_or_else(|| damped(count)) * idf[term as usize];
                 part.terms.push(term);
