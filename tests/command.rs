@@ -128,7 +128,7 @@ fn a_start_file_brings_its_own_k_and_a_sweep_lists_each_k() {
     assert_eq!((&found["settings"]["k"], &found["clusters"][0]["centroid"]), (&json!(2), &json!([5.5])));
     assert_fails(newsclust(&place, "--points p.txt --start short.txt"), 1, "1 entries, but there are 5");
     let sweep = json(newsclust(&place, "sweep --points p.txt -k 2..3"));
-    assert_eq!((keys(&sweep), &sweep["runs"][1]["wcss"]), (vec!["format", "runs", "suggested"], &json!(1.0)));
+    assert_eq!((keys(&sweep), &sweep["runs"][1]["wcss"]), (vec!["format", "runs", "stands_out", "suggested"], &json!(1.0)));
 }
 
 #[test]
@@ -232,7 +232,6 @@ fn wrong_usage_exits_with_2_and_a_failed_run_with_1() {
         ("--model m predict SAMPLE", 2, "before its flags: newsclust predict"),
         ("--dedup sweep --corpus SAMPLE", 2, "before its flags: newsclust sweep"),
         ("--corpus sweep --sead 1", 2, "unexpected argument '--sead'"),
-        ("--corpus SAMPLE -k auto --merge-to 16", 2, "an automatic k is at most 15"),
         ("--points p.txt -k 3", 1, "only 2"),
         ("--corpus absent", 1, "absent"),
         ("predict --model p.txt SAMPLE", 1, "p.txt is not a whole newsclust model"),

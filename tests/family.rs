@@ -1,22 +1,9 @@
-//! Points, bisecting, merging and the choice of k.
+//! Points, bisecting and merging.
 
 mod common;
 
 use common::*;
 use newsclust::{Algorithm, Init, Job, MergeBy, Metric, Progress, Settings, Split, fit};
-use rand::RngExt;
-
-/// 25 points within half a unit of each centre, centre after centre.
-fn blobs(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
-    let mut random = random(0);
-    centres
-        .iter()
-        .flat_map(|&centre| [centre; 25])
-        .map(|centre| centre.map(|at| at + random.random_range(-0.5..0.5)))
-        .collect()
-}
-
-const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [6.0, 0.0], [0.0, 7.0], [6.0, 7.0]];
 
 #[test]
 fn every_start_and_algorithm_finds_plain_blobs() {
@@ -112,25 +99,4 @@ fn bad_points_are_named() {
     assert_error(fit(points(&[[1.0], [f64::NAN]]), &with_k(1)), &["row 2", "NaN"]);
     assert_error(fit(points(&[[1.0], [1.0], [2.0]]), &with_k(3)), &["k is 3", "only 2 distinct rows"]);
     assert_error(fit(points(&[[1.0]]), &Settings { init: Some(Init::Voted), ..with_k(1) }), &["voted", "kmeans++"]);
-}
-
-fn suggested<'a>(input: impl Into<newsclust::Input<'a>>) -> Vec<usize> {
-    let (sweep, _) = Job::new(&Settings::default(), &Progress::default()).sweep(input, 2..=6).unwrap();
-    assert_eq!(sweep.runs.iter().map(|run| run.k).collect::<Vec<_>>(), [2, 3, 4, 5, 6]);
-    sweep.suggested
-}
-
-#[test]
-fn a_sweep_suggests_the_true_k_and_nothing_for_noise() {
-    assert_eq!(suggested(points(&blobs(&CORNERS)))[0], 4);
-    assert_eq!(suggested(points(&blobs(&[[0.0, 0.0]; 12]))), [0_usize; 0]);
-    assert_eq!(suggested(&articles(&TOPICS, 14, 0))[0], 4);
-    assert_eq!(suggested(&articles(&[&TOPICS.join(" ")], 100, 0)), [0_usize; 0]);
-}
-
-#[test]
-fn k_auto_fits_the_best_of_the_sweep() {
-    let outcome = fit(points(&blobs(&CORNERS[..3])), &Settings { k: None, ..Settings::default() }).unwrap().outcome;
-    assert_eq!((outcome.settings.k, outcome.sweep.as_ref().unwrap().suggested[0]), (Some(3), 3));
-    assert_grouped(&clusters(&outcome), 25);
 }

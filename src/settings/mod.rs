@@ -27,7 +27,7 @@ const MOST_RESTARTS: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// The number of clusters. `None` takes the best of a sweep.
+    /// The number of clusters. `None`, the default, chooses it from the data.
     #[serde(with = "auto")]
     pub k: Option<usize>,
     /// Fixes every random choice.
@@ -96,9 +96,9 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let kmeans::Params { k, seed, algorithm, split, merge_to, merge_by, stopping, .. } = kmeans::Params::new(5);
+        let kmeans::Params { seed, algorithm, split, merge_to, merge_by, stopping, .. } = kmeans::Params::new(1);
         Self {
-            k: Some(k),
+            k: None,
             seed,
             language: Language::Auto,
             stop_words: Vec::new(),

@@ -47,6 +47,18 @@ pub fn noise(rows: usize, width: usize) -> String {
     (0..rows).map(|_| row()).collect()
 }
 
+/// 25 points within half a unit of each centre, centre after centre.
+pub fn blobs(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let mut random = random(0);
+    centres
+        .iter()
+        .flat_map(|&centre| [centre; 25])
+        .map(|centre| centre.map(|at| at + random.random_range(-0.5..0.5)))
+        .collect()
+}
+
+pub const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [6.0, 0.0], [0.0, 7.0], [6.0, 7.0]];
+
 pub fn with_k(k: usize) -> Settings {
     Settings { k: Some(k), ..Settings::default() }
 }

@@ -17,11 +17,12 @@ struct Curve {
     score: fn(&SweepRun) -> Option<f64>,
 }
 
-/// Writes the curves of stability, silhouette, Calinski–Harabasz and WCSS, with the suggested k marked.
+/// Writes the curves of stability, silhouette, Calinski–Harabasz, WCSS and, for text, modularity, with the
+/// suggested k marked.
 pub fn sweep(sweep: &Sweep, mut out: impl Write) -> io::Result<()> {
     let is_sampled = sweep.runs.iter().any(|run| run.silhouette_sampled);
     let silhouette = if is_sampled { "Silhouette (sampled)" } else { "Silhouette" };
-    let curves = [
+    let mut curves = vec![
         Curve {
             title: "Stability",
             hint: "higher: other seeds find the same clusters",
@@ -31,11 +32,16 @@ pub fn sweep(sweep: &Sweep, mut out: impl Write) -> io::Result<()> {
         Curve { title: "Calinski–Harabasz", hint: "higher: tight and far apart", score: |run| run.calinski_harabasz },
         Curve { title: "WCSS", hint: "falls as k rises; look for a bend", score: |run| Some(run.wcss) },
     ];
+    if sweep.runs.iter().any(|run| run.modularity.is_some()) {
+        let hint = "higher: similar documents stay together";
+        curves.insert(1, Curve { title: "Modularity", hint, score: |run| run.modularity });
+    }
     let (title, caption) = match sweep.suggested.first() {
         Some(best) => (format!("Suggested k: {best}"), "Orange lines mark the suggestions; the best is solid."),
         None => ("No k stands out".to_owned(), "Each curve is one score of the fits at these values of k."),
     };
-    begin(&mut out, [2.0 * PANEL[0] + MARGIN, TOP + 2.0 * PANEL[1]], "en", &title, caption)?;
+    let height = TOP + curves.len().div_ceil(2) as f64 * PANEL[1];
+    begin(&mut out, [2.0 * PANEL[0] + MARGIN, height], "en", &title, caption)?;
     for (at, curve) in curves.iter().enumerate() {
         panel(sweep, curve, [MARGIN + (at % 2) as f64 * PANEL[0], TOP + (at / 2) as f64 * PANEL[1]], &mut out)?;
     }
