@@ -102,7 +102,6 @@ impl Job<'_> {
     ) -> Result<Option<Stories>, Error> {
         let Some(terms) = terms else { return Ok(None) };
         self.watch.lap(stage);
-        self.progress.begin("finding stories", None);
         let topics: Vec<_> = placed.placements.iter().map(|placement| placement.map(|place| place.topic)).collect();
         let stories = stories::find(&terms, documents, &topics, self.settings, self.progress)?;
         self.watch.lap("stories");

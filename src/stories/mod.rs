@@ -1,42 +1,64 @@
-//! Groups the articles that report one event.
+//! Stories: the articles that report one event.
+//!
+//! Articles merge, closest first, in a few passes at falling thresholds. Each pass weighs the terms again and
+//! finds neighbours again, both by the groups that the last one left.
 
-use std::collections::BTreeMap;
+mod closeness;
+mod describe;
+mod group;
+mod merge;
+mod partition;
+mod vectors;
 
+use describe::Describer;
+pub use describe::Story;
+use merge::Pass;
+use partition::Partition;
+use vectors::Vectors;
+
+use crate::features::Documents;
 use crate::features::vocabulary::AllTerms;
-use crate::features::{Documents, Term};
-use crate::input::dates::Date;
 use crate::settings::Settings;
 use crate::support::ids::TopicId;
 use crate::support::progress::{Cancelled, Progress};
 
-/// Two or more articles on one event.
-#[derive(Clone, Debug, serde::Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Story {
-    pub id: String,
-    pub size: usize,
-    pub headline: String,
-    pub top_terms: Vec<Term>,
-    pub cluster: Option<u32>,
-    pub first: Option<Date>,
-    pub last: Option<Date>,
-    pub source_counts: BTreeMap<String, usize>,
-}
+const DEFAULT_SIMILARITY: f64 = 0.23;
+
+/// Each pass's threshold, as a share of the way from the last one's to 1.
+const PASSES: [f32; 4] = [0.29, 0.16, 0.07, 0.0];
 
 pub(crate) struct Stories {
-    /// The largest first.
+    /// Those of two or more articles, largest first.
     pub list: Vec<Story>,
     /// For each document, its story's place in the list.
     pub of_documents: Vec<Option<u32>>,
 }
 
+/// `topics` has an entry for each document.
 pub(crate) fn find(
-    _terms: &AllTerms,
+    terms: &AllTerms,
     documents: &Documents,
-    _topics: &[Option<TopicId>],
-    _settings: &Settings,
-    _progress: &Progress,
+    topics: &[Option<TopicId>],
+    settings: &Settings,
+    progress: &Progress,
 ) -> Result<Stories, Cancelled> {
-    Ok(Stories { list: Vec::new(), of_documents: vec![None; documents.len()] })
+    progress.begin("finding stories", Some(PASSES.len()));
+    let similarity = settings.story_similarity.unwrap_or(DEFAULT_SIMILARITY) as f32;
+    let longest_gap = settings.story_days;
+    let mut partition = Partition::new(terms, documents, longest_gap);
+    for strictness in PASSES {
+        let vectors = &Vectors::new(&terms.counts, &partition.groups);
+        let threshold = similarity + (1.0 - similarity) * strictness;
+        let hosts = Pass { vectors, threshold, longest_gap, progress }.run(&mut partition.groups)?;
+        partition.renumber(&hosts);
+        progress.advance(1)?;
+    }
+
+    let vectors = &Vectors::new(&terms.counts, &partition.groups);
+    let described = Describer::new(terms, vectors, documents, topics).describe_all(partition.stories(terms));
+    let mut of_documents = vec![None; topics.len()];
+    for (place, (_, members)) in (0..).zip(&described) {
+        members.iter().for_each(|member| of_documents[member.document as usize] = Some(place));
+    }
+    Ok(Stories { list: described.into_iter().map(|(story, _)| story).collect(), of_documents })
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod choice;
 pub(crate) mod counts;
+pub(crate) mod hash;
 pub(crate) mod ids;
 pub(crate) mod lazy;
 pub(crate) mod least;

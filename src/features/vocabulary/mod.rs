@@ -115,6 +115,7 @@ pub(crate) fn count(
     let (rules, lexicon, boilerplate) = settle(&scanners, &blocks, settings);
     let ignored = hashes_of(&boilerplate);
     let all_terms = settings.stories.then(|| AllTerms::of(&lexicon, &scanners, &blocks, &boilerplate));
+    let originals = settings.dedup.then(|| copies::find(&lexicon, &scanners, &blocks, &ignored));
     drop(scanners);
 
     let strip = |block: Block| {
@@ -124,10 +125,8 @@ pub(crate) fn count(
     let (mut lists, headlines): (Vec<_>, Vec<_>) = blocks.into_par_iter().map(strip).unzip();
     let headlines: Vec<String> = headlines.into_iter().flatten().collect();
 
-    let mut originals = vec![None; headlines.len()];
+    let originals = originals.unwrap_or_else(|| vec![None; headlines.len()]);
     if settings.dedup {
-        let hashes: Vec<u64> = lexicon.stems.iter().map(copies::stem_hash).collect();
-        originals = copies::originals(&lists.iter().flat_map(TermLists::documents).collect::<Vec<_>>(), &hashes);
         let mut is_original = originals.iter().map(Option::is_none);
         lists.iter_mut().for_each(|list| list.retain(&mut is_original));
     }

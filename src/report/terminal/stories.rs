@@ -1,14 +1,45 @@
 //! The largest stories.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use super::lines::{LINE_WIDTH, MOST_LISTED, clip};
+use crate::report::wording::{counted, grouped};
 use crate::stories::Story;
 
+const MOST_SOURCES: usize = 3;
+
 /// Ends with a blank line. `names` are the topics'.
-pub(super) fn write(stories: &[Story], _names: &[&str], out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(stories: &[Story], names: &[&str], out: &mut impl Write) -> io::Result<()> {
+    let Some(largest) = stories.first() else { return writeln!(out, "No stories: every article stands alone.\n") };
+    let articles = counted(stories.iter().map(|story| story.size).sum(), "article");
+    let which = if stories.len() > MOST_LISTED { "; the largest" } else { "" };
+    writeln!(out, "{} of {articles} in all{which}:", counted(stories.len(), "story"))?;
+    let width = grouped(largest.size).len();
     for story in stories.iter().take(MOST_LISTED) {
-        writeln!(out, "{} {}", story.size, clip(&story.headline, LINE_WIDTH))?;
+        let (size, room) = (grouped(story.size), LINE_WIDTH - width - 4);
+        writeln!(out, "  {size:>width$}  {}", clip(&story.headline, room))?;
+        let topic =
+            story.cluster.and_then(|cluster| Some(format!("cluster {cluster}, {}", names.get(cluster as usize)?)));
+        let details: Vec<String> = [days(story), sources(story), topic].into_iter().flatten().collect();
+        if !details.is_empty() {
+            writeln!(out, "  {:width$}  {}", "", clip(&details.join("; "), room))?;
+        }
     }
     writeln!(out)
+}
+
+fn days(story: &Story) -> Option<String> {
+    let (first, last) = (story.first?.whole_day(), story.last?.whole_day());
+    Some(if first < last { format!("{first} to {last}") } else { first.to_string() })
+}
+
+fn sources(story: &Story) -> Option<String> {
+    let mut sources: Vec<_> = story.source_counts.iter().collect();
+    sources.sort_by_key(|&(_, count)| Reverse(count));
+    let named: Vec<_> = sources.iter().take(MOST_SOURCES).map(|(source, count)| format!("{source} {count}")).collect();
+    match sources.len() - named.len() {
+        0 => (!named.is_empty()).then(|| named.join(", ")),
+        more => Some(format!("{} and {more} more", named.join(", "))),
+    }
 }
