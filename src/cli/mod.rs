@@ -1,5 +1,6 @@
 //! Flags, the config file, progress bars and the exit status. It uses the library's public API only.
 
+mod allocator;
 mod assignments;
 mod commands;
 mod config;
@@ -7,6 +8,8 @@ mod flags;
 mod outputs;
 mod resolve;
 mod run;
+#[cfg(unix)]
+mod signals;
 mod watch;
 
 use std::io::Write;
@@ -17,6 +20,7 @@ use newsclust::Setting;
 use newsclust::corpus::ReadError;
 use newsclust::report::printable;
 
+pub use allocator::Allocator;
 use flags::Command;
 
 /// A request that is wrong whatever the data.

@@ -14,6 +14,12 @@ fn is_stdout(path: &Path) -> bool {
     path == "-" || path == STDOUT
 }
 
+fn create(path: &Path) -> Result<Output, Error> {
+    #[cfg(unix)]
+    super::signals::watch();
+    Output::create(path)
+}
+
 /// Refuses outputs that cannot be written or would destroy something. Returns whether stdout is free for the report.
 pub fn check<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &[&Path]) -> anyhow::Result<bool> {
     let inputs: Vec<PathBuf> = inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
@@ -21,7 +27,7 @@ pub fn check<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &[&Path]) 
     for path in outputs {
         let path = if is_stdout(path) { Path::new(STDOUT) } else { path };
         let is_stream = Output::is_stream(path);
-        let target = if is_stream { path.to_owned() } else { Output::create(path)?.target().to_owned() };
+        let target = if is_stream { path.to_owned() } else { create(path)?.target().to_owned() };
         let is_article =
             |folder: &PathBuf| target.starts_with(folder) && target.exists() && !is_earlier_output(&target);
         if !is_stream && (inputs.contains(&target) || inputs.iter().any(is_article)) {
@@ -47,7 +53,7 @@ pub enum Sink {
 
 impl Sink {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(if is_stdout(path) { Self::stdout() } else { Self::File(Output::create(path)?) })
+        Ok(if is_stdout(path) { Self::stdout() } else { Self::File(create(path)?) })
     }
 
     pub fn stdout() -> Self {
@@ -89,6 +95,7 @@ impl Files {
     }
 
     pub fn commit(self) -> Result<(), Error> {
-        self.0.into_iter().try_for_each(|sink| if let Sink::File(output) = sink { output.commit() } else { Ok(()) })
+        let file = |sink| if let Sink::File(output) = sink { Some(output) } else { None };
+        Output::commit_all(self.0.into_iter().filter_map(file).collect())
     }
 }

@@ -1,5 +1,7 @@
 //! The one pass over a corpus's text, which leaves word numbers and a record of each document.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::documents::Documents;
 use super::sample::TextSample;
 use super::vocabulary::{Block, Scanner};
@@ -10,9 +12,10 @@ use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::text::Splitter;
 
-/// Measured at the peak of a run: bytes for each word of the text, and for each document.
-const BYTES_PER_WORD: u64 = 7;
-const BYTES_PER_DOCUMENT: u64 = 400;
+/// Measured at the peak of a run: bytes for each word of the text, each document, and each word that is new to a thread.
+pub(super) const BYTES_PER_WORD: u64 = 7;
+pub(super) const BYTES_PER_DOCUMENT: u64 = 400;
+const BYTES_PER_NEW_WORD: u64 = 120;
 
 /// Once the part that was read needs this much, it is taken as a sample of the whole.
 const SAMPLE_BYTES: u64 = 32 << 20;
@@ -32,9 +35,13 @@ pub(crate) fn scan(corpus: Corpus, user_dict: &[String], progress: &Progress) ->
     let mut scanners: Vec<Scanner> = (0..rayon::current_num_threads()).map(Scanner::new).collect();
     let (mut blocks, mut documents, mut bytes) = (Vec::new(), Documents::default(), 0);
     let (mut dates, mut sample) = (DateColumn::new(corpus.date_format), TextSample::default());
+    let new_words = AtomicU64::new(0);
     let scan = |scanner: &mut Scanner, documents: Vec<Document>| {
         let (texts, documents) = Documents::split(documents);
-        (scanner.scan(&splitter, texts.iter()), documents, texts)
+        let known = scanner.words.strings().len();
+        let block = scanner.scan(&splitter, texts.iter());
+        new_words.fetch_add((scanner.words.strings().len() - known) as u64, Relaxed);
+        (block, documents, texts)
     };
     let reading =
         corpus.scan(progress, &mut scanners, scan, |(block, batch, texts): (Block, Documents, Vec<_>), share| {
@@ -48,7 +55,10 @@ pub(crate) fn scan(corpus: Corpus, user_dict: &[String], progress: &Progress) ->
                 let (whole, task) = ((bytes as f64 / share) as u64, "this corpus, going by its first rows,");
                 ensure(whole / 2, task).or_else(|_| ensure(whole, task))?;
             }
-            ensure(bytes + sample.bytes() as u64, "the part of this corpus read so far already").map_err(Error::from)
+            // New words grow rarer as a corpus goes on, so the first rows say nothing of them.
+            let vocabulary = new_words.load(Relaxed) * BYTES_PER_NEW_WORD;
+            ensure(bytes + vocabulary + sample.bytes() as u64, "the part of this corpus read so far already")
+                .map_err(Error::from)
         })?;
     documents.observe_dates(&mut dates);
     documents.read_dates(&mut dates);

@@ -3,6 +3,7 @@
 use super::documents::Documents;
 use super::remarks::Remarks;
 use super::rows::{Rows, checked_counts};
+use super::scan::{BYTES_PER_DOCUMENT, BYTES_PER_WORD};
 use super::vectorizer::{TextVectorizer, Vectorizer};
 use super::vocabulary::{AllTerms, Block, CounterState, select_columns};
 use super::{column_names, points};
@@ -10,6 +11,7 @@ use crate::error::{Error, ModelError};
 use crate::input::dates::DateColumn;
 use crate::input::{Corpus, Document, Input, Skipped};
 use crate::support::counts::row;
+use crate::support::memory;
 use crate::support::progress::Progress;
 
 /// Some new documents' rows, one for each.
@@ -112,9 +114,14 @@ fn stream_text<T: Send>(
             sink(documents, result)
         })
     };
+    let mut held = 0;
     let take = |(documents, result, block): (Documents, T, Option<Block>), _| {
         documents.observe_dates(&mut dates);
-        blocks.extend(block);
+        if let Some(block) = block {
+            held += block.words.len() as u64 * BYTES_PER_WORD + documents.len() as u64 * BYTES_PER_DOCUMENT;
+            memory::ensure(held, "finding stories in the part read so far already", "give it fewer days at a time")?;
+            blocks.push(block);
+        }
         waiting.push((documents, result));
         if dates.is_undecided() { Ok(()) } else { release(&mut waiting, &mut dates) }
     };

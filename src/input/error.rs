@@ -152,6 +152,8 @@ pub enum Problem {
     MatrixCount { claimed: u64, found: u64 },
     #[error("the repeated entries of row {row}, column {column} add up to more than a 32-bit float holds")]
     MatrixOverflow { row: u32, column: u32 },
+    #[error(transparent)]
+    Memory(crate::support::memory::OutOfMemory),
 }
 
 impl Problem {

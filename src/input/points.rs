@@ -8,6 +8,7 @@ use super::delimited::{SampleRow, Separator, usual_width};
 use super::error::{excerpt, list};
 use super::stream::{Records, Stream, count_line_ends, text_of};
 use super::{LabelSource, Problem, ReadError, ReadOptions, ordered};
+use crate::support::memory::Blocks;
 
 const SAMPLE_BYTES: usize = 4 << 20;
 const SAMPLE_ROWS: usize = 500;
@@ -38,6 +39,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
     let encoding = options.charset()?;
     let mut input = Stream::open(path, encoding)?;
     let (layout, mut points) = Layout::read(&mut input, options)?;
+    let mut blocks = Blocks::default();
     ordered::map(
         || {
             let mut records = Records::default();
@@ -52,7 +54,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             }
         },
         |(values, ids, labels)| {
-            points.values.extend(values);
+            blocks.push(values).map_err(|cause| Problem::Memory(cause).of(path))?;
             if let Some(all) = &mut points.ids {
                 ids.into_iter().for_each(|id| all.push(if id.is_empty() { (all.len() + 1).to_string() } else { id }));
             }
@@ -62,6 +64,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             Ok(())
         },
     )?;
+    points.values = blocks.join();
     if points.values.is_empty() { Err(Problem::NoNumbers.of(path)) } else { Ok(points) }
 }
 

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::draft::{self, Draft};
 use crate::error::Error;
 use crate::model::Model;
 
@@ -22,8 +21,8 @@ impl Model {
 pub struct Output {
     path: PathBuf,
     writer: BufWriter<File>,
-    /// The temporary file and what it will replace. A pipe or a device is written directly.
-    replacement: Option<(tempfile::TempPath, PathBuf)>,
+    /// A pipe or a device has none, and is written directly.
+    draft: Option<Draft>,
 }
 
 impl Output {
@@ -31,7 +30,7 @@ impl Output {
     pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref().to_owned();
         match open(&path) {
-            Ok((file, replacement)) => Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, file), replacement }),
+            Ok((file, draft)) => Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, file), draft }),
             Err(cause) => Err(Error::Write { path, cause }),
         }
     }
@@ -45,7 +44,7 @@ impl Output {
 
     /// The file that will be replaced, with links resolved.
     pub fn target(&self) -> &Path {
-        self.replacement.as_ref().map_or(&self.path, |(_, target)| target)
+        self.draft.as_ref().map_or(&self.path, |draft| &draft.target)
     }
 
     /// Runs one step of the writing, naming the file in any error.
@@ -54,18 +53,30 @@ impl Output {
     }
 
     /// Puts the file in its place.
-    pub fn commit(mut self) -> Result<(), Error> {
-        let replacement = self.replacement.take();
-        self.write(|writer| {
-            writer.flush()?;
-            let Some((temporary, target)) = replacement else { return Ok(()) };
-            writer.get_ref().sync_data()?;
-            temporary.persist(target).map_err(|error| error.error)
-        })
+    pub fn commit(self) -> Result<(), Error> {
+        Self::commit_all(vec![self])
+    }
+
+    /// Puts the files in their places, once all of them are on the disk.
+    pub fn commit_all(mut outputs: Vec<Self>) -> Result<(), Error> {
+        for output in &mut outputs {
+            let is_file = output.draft.is_some();
+            output.write(|writer| {
+                writer.flush().and_then(|()| if is_file { writer.get_ref().sync_data() } else { Ok(()) })
+            })?;
+        }
+        let drafts: Vec<&Draft> = outputs.iter().filter_map(|output| output.draft.as_ref()).collect();
+        draft::publish(&drafts).map_err(|(draft, cause)| Error::Write { path: draft.target.clone(), cause })
+    }
+
+    /// For a process that is about to end without unwinding: removes every unfinished file.
+    /// Any thread that then creates, commits or drops an output waits for ever.
+    pub fn discard_all() {
+        draft::discard_all();
     }
 }
 
-fn open(path: &Path) -> io::Result<(File, Option<(tempfile::TempPath, PathBuf)>)> {
+fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     if Output::is_stream(path) {
         return Ok((File::options().append(true).open(path)?, None));
     }
@@ -83,13 +94,34 @@ fn open(path: &Path) -> io::Result<(File, Option<(tempfile::TempPath, PathBuf)>)
     let folder = target.parent().and_then(|folder| folder.canonicalize().ok());
     let folder =
         folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist; create it first"))?;
-    let target = folder.join(target.file_name().unwrap_or_default());
-    // Created as any new file is, since a temporary file's own mode is private.
-    let temporary: NamedTempFile =
-        tempfile::Builder::new().prefix(".newsclust-").make_in(&folder, |path| File::create_new(path))?;
+    let (file, draft) = Draft::beside(folder.join(target.file_name().unwrap_or_default()))?;
     if let Some(existing) = existing {
-        temporary.as_file().set_permissions(existing.permissions())?;
+        // Renaming asks only for the right to change the folder, which would pass over the file's own protection.
+        if existing.permissions().readonly() {
+            return Err(refusal("it is read-only; make it writable or choose another name"));
+        }
+        File::options().write(true).open(path)?;
+        #[cfg(unix)]
+        keep_owner(&file, &existing)?;
+        file.set_permissions(existing.permissions())?;
     }
-    let (file, temporary) = temporary.into_parts();
-    Ok((file, Some((temporary, target))))
+    Ok((file, Some(draft)))
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &File, existing: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let new = file.metadata()?;
+    if (new.uid(), new.gid()) == (existing.uid(), existing.gid()) {
+        return Ok(());
+    }
+    fchown(file, Some(existing.uid()), Some(existing.gid())).map_err(|_| {
+        refusal(
+            "it belongs to another user or group, which replacing it would change; delete it or choose another name",
+        )
+    })
+}
+
+fn refusal(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, reason)
 }

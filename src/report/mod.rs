@@ -2,6 +2,7 @@
 
 mod chart;
 pub mod csv;
+mod draft;
 pub(crate) mod file;
 pub mod html;
 pub mod json;

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CGroupLimits, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Smaller needs are not worth asking the system about.
 const ALWAYS_FITS: u64 = 64 << 20;
@@ -19,7 +19,7 @@ pub struct OutOfMemory {
     remedy: &'static str,
     /// The estimate, in bytes.
     pub needed: u64,
-    /// The least of the machine's memory and the limits set on this process, in bytes.
+    /// The least of the machine's memory, without swap, and the limits set on this process, in bytes.
     pub limit: u64,
 }
 
@@ -31,20 +31,50 @@ pub(crate) fn ensure(needed: u64, task: &'static str, remedy: &'static str) -> R
     Err(OutOfMemory { task, remedy, needed, limit: *LIMIT.get_or_init(limit) })
 }
 
+/// Numbers that are read a block at a time and joined at the end. A list that doubled as it grew would
+/// take up to four times its length in address space.
+#[derive(Default)]
+pub(crate) struct Blocks<T> {
+    blocks: Vec<Vec<T>>,
+    length: usize,
+    capacity: usize,
+}
+
+impl<T> Blocks<T> {
+    pub fn push(&mut self, block: Vec<T>) -> Result<(), OutOfMemory> {
+        self.length += block.len();
+        self.capacity += block.capacity();
+        self.blocks.push(block);
+        let bytes = (self.capacity + self.length) * size_of::<T>();
+        ensure(bytes as u64, "the part read so far already", "cluster fewer rows or columns")
+    }
+
+    pub fn join(self) -> Vec<T> {
+        let mut whole = Vec::with_capacity(self.length);
+        self.blocks.into_iter().for_each(|block| whole.extend(block));
+        whole
+    }
+}
+
 fn limit() -> u64 {
     let (machine, container) = System::new().map_or((None, None), |mut system| {
         system.refresh_memory();
-        (Some(system.total_memory() + system.total_swap()), cgroup_limit(&mut system))
+        (Some(system.total_memory()), cgroup_limits(&mut system))
     });
-    [machine, container, process_limit()].into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+    least(machine, container, process_limit())
+}
+
+/// Swap does not count. A container is told of its host's, which it may not use, and every iteration reads all the rows.
+fn least(machine: Option<u64>, container: Option<CGroupLimits>, process: Option<u64>) -> u64 {
+    let limits = [machine, container.map(|limits| limits.total_memory), process];
+    limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
 }
 
 /// The system knows only the root cgroup, as in a container. Slurm and systemd limit one further down.
-fn cgroup_limit(system: &mut System) -> Option<u64> {
+fn cgroup_limits(system: &mut System) -> Option<CGroupLimits> {
     let pid = Pid::from_u32(std::process::id());
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
-    let limits = system.process(pid).and_then(Process::cgroup_limits).or_else(|| system.cgroup_limits())?;
-    Some(limits.total_memory + limits.free_swap)
+    system.process(pid).and_then(Process::cgroup_limits).or_else(|| system.cgroup_limits())
 }
 
 #[cfg(unix)]
@@ -61,4 +91,15 @@ fn process_limit() -> Option<u64> {
 #[cfg(not(unix))]
 fn process_limit() -> Option<u64> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_container_cannot_count_on_its_hosts_swap() {
+        let container = CGroupLimits { total_memory: 1 << 30, free_swap: 8 << 30, ..CGroupLimits::default() };
+        assert_eq!(least(Some(64 << 30), Some(container), None), 1 << 30);
+    }
 }

@@ -64,6 +64,11 @@ impl Message {
         self.0.iter().map(text).collect()
     }
 
+    /// Whether it speaks of this setting.
+    pub fn names(&self, setting: Setting) -> bool {
+        self.0.contains(&Part::Setting(setting))
+    }
+
     pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
         self.0.extend(next.into().0);
         self
