@@ -8,8 +8,10 @@ use numpy::{PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMe
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use serde_json::json;
 
 use crate::job::{run, run_beside};
+use crate::wording;
 
 /// Batches of texts that may wait for the threads.
 const BACKLOG: usize = 4;
@@ -18,11 +20,23 @@ const BACKLOG: usize = 4;
 #[derive(FromPyObject)]
 pub struct Data<'py> {
     rows: Rows<'py>,
-    labels: Option<Vec<Option<String>>>,
-    ids: Option<Vec<String>>,
+    about: About,
     /// The names of the columns of points.
     names: Option<Vec<String>>,
 }
+
+/// Columns with an entry for each document.
+#[derive(Default, FromPyObject)]
+pub struct About {
+    labels: Column,
+    ids: Option<Vec<String>>,
+    dates: Column,
+    sources: Column,
+    urls: Column,
+    date_format: Option<String>,
+}
+
+type Column = Option<Vec<Option<String>>>;
 
 #[derive(FromPyObject)]
 enum Rows<'py> {
@@ -45,23 +59,23 @@ impl Data<'_> {
         threads: usize,
         work: impl FnOnce(Input, &Progress) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let Self { rows, labels, ids, names } = self;
+        let Self { rows, about, names } = self;
         let input = match rows {
             Rows::Texts(batches) => {
-                return run_on_texts(&batches, labels, ids, threads, |corpus, progress| work(corpus.into(), progress));
+                return run_on_texts(&batches, about, threads, |corpus, progress| work(corpus.into(), progress));
             }
             Rows::Matrix { starts, columns, counts, width } => {
                 let shape = (starts.len().saturating_sub(1), width);
                 let counts = Counts::try_new(shape, starts.to_vec()?, columns.to_vec()?, counts.to_vec()?);
                 let broken = |cause| PyValueError::new_err(format!("X is not a well-formed matrix: {cause}"));
-                Input::Matrix { counts: counts.map_err(|(.., cause)| broken(cause))?, labels }
+                Input::Matrix { counts: counts.map_err(|(.., cause)| broken(cause))?, labels: about.labels }
             }
             Rows::Points(table) => Points {
                 values: table.to_vec()?,
                 width: table.shape()[1],
                 columns: names,
-                ids,
-                labels,
+                ids: about.ids,
+                labels: about.labels,
                 ..Points::default()
             }
             .into(),
@@ -73,20 +87,26 @@ impl Data<'_> {
 /// Streams the texts to `work`. They are drawn on the calling thread, since a generator may be tied to it.
 pub fn run_on_texts<T: Send>(
     batches: &Bound<PyAny>,
-    labels: Option<Vec<Option<String>>>,
-    ids: Option<Vec<String>>,
+    about: About,
     threads: usize,
     work: impl FnOnce(Corpus, &Progress) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let (sender, receiver) = mpsc::sync_channel(BACKLOG);
-    let (mut labels, mut ids) = (labels.into_iter().flatten(), ids.into_iter().flatten());
+    let About { labels, ids, dates, sources, urls, date_format } = about;
+    let date_format = wording::read("date_format", &json!(date_format), json!(date_format))?;
+    let [mut labels, mut dates, mut sources, mut urls] =
+        [labels, dates, sources, urls].map(|column| column.into_iter().flatten());
+    let mut ids = ids.into_iter().flatten();
     let documents = receiver.into_iter().flatten().zip(1usize..).map(move |(text, number)| Document {
         id: ids.next().unwrap_or_else(|| number.to_string()),
         label: labels.next().flatten(),
         text,
+        date: dates.next().flatten(),
+        source: sources.next().flatten(),
+        url: urls.next().flatten(),
         ..Document::default()
     });
-    let corpus = Corpus::from_documents(documents);
+    let corpus = Corpus::from_documents(documents).with_date_format(date_format);
     run_beside(batches.py(), threads, || feed(batches, sender), |progress| work(corpus, progress))
 }
 

@@ -5,9 +5,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
-use crate::data::run_on_texts;
-use crate::job::{self, run};
+use crate::data::{About, run_on_texts};
+use crate::job::run;
 use crate::model::Model;
+use crate::wording;
 
 /// A class around the step's type of the same name, which pickles as its postcard bytes.
 macro_rules! message {
@@ -35,26 +36,26 @@ macro_rules! message {
     };
 }
 
-fn garbled(cause: postcard::Error) -> PyErr {
+fn garbled(cause: impl std::fmt::Display) -> PyErr {
     PyValueError::new_err(format!("{cause}; install the same newsclust on the driver and on every executor"))
 }
 
 message!(Rules {
     #[staticmethod]
     fn check(settings: &str) -> PyResult<()> {
-        steps::Rules::check(&job::settings(settings)?).map_err(job::exception)
+        steps::Rules::check(&wording::settings(settings)?).map_err(wording::exception)
     }
 
     #[staticmethod]
     fn choose(sample: &Bound<PyAny>, settings: &str, threads: usize) -> PyResult<(Self, Piece)> {
-        let settings = job::settings(settings)?;
+        let settings = wording::settings(settings)?;
         let (rules, piece) =
-            run_on_texts(sample, None, None, threads, |texts, progress| steps::Rules::choose(texts, &settings, progress))?;
+            run_on_texts(sample, About::default(), threads, |texts, progress| steps::Rules::choose(texts, &settings, progress))?;
         Ok((Self(rules), Piece(piece)))
     }
 
     fn count(&self, texts: &Bound<PyAny>, start: Vec<Option<u32>>, threads: usize) -> PyResult<Piece> {
-        run_on_texts(texts, None, None, threads, |texts, progress| self.0.count(texts, start, progress)).map(Piece)
+        run_on_texts(texts, About::default(), threads, |texts, progress| self.0.count(texts, start, progress)).map(Piece)
     }
 });
 
@@ -70,7 +71,7 @@ message!(Census {
     }
 
     fn drop_rare_terms(&mut self, settings: &str) -> PyResult<()> {
-        job::settings(settings).map(|settings| self.0.drop_rare_terms(&settings))
+        wording::settings(settings).map(|settings| self.0.drop_rare_terms(&settings))
     }
 });
 
@@ -122,7 +123,7 @@ pub struct Plan(steps::Plan);
 impl Plan {
     #[new]
     fn new(py: Python, settings: &str, rules: &Rules, shards: Vec<PyRef<Census>>, threads: usize) -> PyResult<Self> {
-        let settings = job::settings(settings)?;
+        let settings = wording::settings(settings)?;
         let shards: Vec<_> = shards.iter().map(|shard| &shard.0).collect();
         run(py, threads, |_| steps::Plan::new(&settings, &rules.0, &shards)).map(Self)
     }
@@ -160,8 +161,8 @@ impl Lloyd {
     ) -> PyResult<Option<(Model, String)>> {
         let fitted = run(py, threads, |_| Ok(self.0.advance(farthest.map(|farthest| &farthest.0))))?;
         Ok(fitted.map(|fitted| {
-            let outcome =
-                serde_json::json!({ "summary": fitted.summary, "sizes": fitted.sizes, "warnings": fitted.warnings });
+            let warnings = wording::warnings(&fitted.warnings);
+            let outcome = serde_json::json!({ "summary": fitted.summary, "sizes": fitted.sizes, "warnings": warnings });
             (fitted.model.into(), outcome.to_string())
         }))
     }

@@ -1,12 +1,13 @@
 //! Runs the library without the GIL, where Ctrl-C can stop it.
 
-use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use newsclust::{Error, ModelError, Progress, Settings};
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use newsclust::{Error, Progress};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+
+use crate::wording::exception;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -49,28 +50,5 @@ pub fn run_beside<T: Send>(
                 Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the work panicked")),
             }
         }
-    })
-}
-
-pub fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
-    match error {
-        Error::Write { cause, .. } | Error::Model(ModelError::Read { cause, .. }) => {
-            io::Error::new(cause.kind(), message).into()
-        }
-        Error::Memory(_) => PyMemoryError::new_err(message),
-        _ => PyValueError::new_err(message),
-    }
-}
-
-/// Settings from a JSON object. An error names its key, which serde's own do not.
-pub fn settings(json: &str) -> PyResult<Settings> {
-    serde_json::from_str(json).map_err(|whole| {
-        let keys: serde_json::Map<_, _> = serde_json::from_str(json).unwrap_or_default();
-        let at_fault = keys.into_iter().find_map(|(key, value)| {
-            let cause = serde_json::from_value::<Settings>(serde_json::json!({ &key: value })).err()?;
-            Some(format!("{key} cannot be {value}: {cause}"))
-        });
-        PyValueError::new_err(at_fault.unwrap_or_else(|| whole.to_string()))
     })
 }

@@ -3,15 +3,17 @@
 
 mod data;
 mod distributed;
+mod documents;
 mod job;
 mod model;
+mod wording;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
     use crate::distributed::{Census, Centroids, Columns, Farthest, Lloyd, Piece, Plan, Rows, Rules, Sums};
     #[pymodule_export]
-    use crate::model::{Model, agreement, fit, sweep};
+    use crate::model::{Model, agreement, fit, read_topics, sweep};
 
     #[pymodule_export]
     const MAX_DOCUMENT: usize = newsclust::corpus::MAX_DOCUMENT;

@@ -2,40 +2,19 @@
 
 use std::path::PathBuf;
 
-use newsclust::{Agreement, Assignment, Fit, Job, Output, Start, report};
+use newsclust::{Agreement, Fit, Job, Outcome, Output, ReadOptions, Start, corpus, report};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::data::Data;
-use crate::job::{self, exception, run};
+use crate::documents::Documents;
+use crate::job::run;
+use crate::wording::{self, exception};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
-
-/// For each document: its cluster or -1, its distance or NaN, and its runner-up or -1.
-type Places<'py> = (Array<'py, i32>, Array<'py, f64>, Array<'py, i32>);
-
-#[derive(Default)]
-struct Placed {
-    clusters: Vec<i32>,
-    distances: Vec<f64>,
-    runners_up: Vec<i32>,
-}
-
-impl Placed {
-    fn extend(&mut self, documents: &[Assignment]) {
-        let number = |cluster: Option<u32>| cluster.map_or(-1, u32::cast_signed);
-        self.clusters.extend(documents.iter().map(|document| number(document.cluster)));
-        self.distances.extend(documents.iter().map(|document| document.distance.unwrap_or(f64::NAN)));
-        self.runners_up.extend(documents.iter().map(|document| number(document.runner_up)));
-    }
-
-    fn into_arrays(self, py: Python) -> Places {
-        (self.clusters.into_pyarray(py), self.distances.into_pyarray(py), self.runners_up.into_pyarray(py))
-    }
-}
 
 enum Held {
     /// With the documents and their rows, which the reports need.
@@ -96,38 +75,16 @@ impl Model {
     /// What the model knows of itself, as JSON.
     fn describe(&self) -> String {
         let model = self.model();
-        let (settings, input, columns) = (model.settings(), model.input_kind(), model.columns());
-        let (names, terms) = (model.column_names(), model.top_terms());
-        json!({ "settings": settings, "input": input, "columns": columns, "names": names, "top_terms": terms })
-            .to_string()
-    }
-
-    /// The outcome of its fit, without the documents, as JSON.
-    fn outcome(&self) -> PyResult<String> {
-        let outcome = &self.fit()?.outcome;
-        let headlines: Vec<_> = outcome.clusters.iter().map(|cluster| &cluster.headlines).collect();
-        let copies = outcome.documents.iter().filter_map(|copy| Some((&copy.id, copy.duplicate_of.as_ref()?)));
-        let positions = (0..outcome.documents.len()).filter(|&at| outcome.documents[at].duplicate_of.is_some());
-        let outcome = json!({
-            "summary": outcome.summary,
-            "scores": outcome.scores,
-            "clusters": outcome.clusters,
-            "headlines": headlines,
-            "tree": outcome.tree,
-            "sweep": outcome.sweep,
-            "boilerplate": outcome.boilerplate,
-            "duplicates": copies.collect::<Vec<_>>(),
-            "copies": positions.collect::<Vec<_>>(),
-            "warnings": outcome.remarks.warnings,
+        let about = json!({
+            "parameters": wording::parameters(model.settings()),
+            "input": model.input_kind(),
+            "columns": model.columns(),
+            "column_names": model.column_names(),
+            "names": model.names(),
+            "top_terms": model.top_terms(),
+            "subtopics": model.subtopics(),
         });
-        Ok(outcome.to_string())
-    }
-
-    /// Where the documents of its fit went.
-    fn places<'py>(&self, py: Python<'py>) -> PyResult<Places<'py>> {
-        let mut placed = Placed::default();
-        placed.extend(&self.fit()?.outcome.documents);
-        Ok(placed.into_arrays(py))
+        about.to_string()
     }
 
     fn terms(&self) -> Option<Vec<&str>> {
@@ -138,15 +95,19 @@ impl Model {
         Ok(py.detach(|| self.model().centroids()).map_err(exception)?.into_pyarray(py))
     }
 
-    fn predict<'py>(&self, py: Python<'py>, data: Data, threads: usize) -> PyResult<Places<'py>> {
-        let mut placed = Placed::default();
-        data.run(py, threads, |input, progress| {
-            self.model().predict_each(input, progress, |documents| {
-                placed.extend(&documents);
+    /// The documents, and the rest of the prediction as JSON. Of the settings, only those of stories count.
+    fn predict(&self, py: Python, data: Data, settings: &str, threads: usize) -> PyResult<(Documents, String)> {
+        let (settings, mut documents) = (wording::settings(settings)?, Documents::default());
+        let prediction = data.run(py, threads, |input, progress| {
+            Job::new(&settings, progress).predict_each(self.model(), input, |batch| {
+                documents.extend(&batch);
                 Ok(())
             })
         })?;
-        Ok(placed.into_arrays(py))
+        let mut found =
+            json!({ "new_terms": prediction.new_terms, "stories": prediction.stories, "dated": documents.dated });
+        wording::add_remarks(&mut found, &prediction.remarks);
+        Ok((documents, found.to_string()))
     }
 
     fn distances<'py>(&self, py: Python<'py>, data: Data, threads: usize) -> PyResult<Array<'py, f64>> {
@@ -163,6 +124,7 @@ impl Model {
                 Format::Svg => report::svg::map(fit, out),
                 Format::Json => report::json::write(&fit.outcome, out),
                 Format::Csv => report::csv::write(&fit.outcome, out),
+                Format::Topics => report::topics::write(&fit.outcome, out),
             })?;
             output.commit()
         })
@@ -174,6 +136,7 @@ enum Format {
     Svg,
     Json,
     Csv,
+    Topics,
 }
 
 impl FromPyObject<'_, '_> for Format {
@@ -185,12 +148,13 @@ impl FromPyObject<'_, '_> for Format {
             "svg" => Ok(Self::Svg),
             "json" => Ok(Self::Json),
             "csv" => Ok(Self::Csv),
+            "topics" => Ok(Self::Topics),
             other => Err(PyValueError::new_err(format!("no output is called {other:?}"))),
         }
     }
 }
 
-/// Begins from `start` or else from `earlier`, if there is one.
+/// Begins from `start` or else from `earlier`, if there is one. The rest of the outcome is JSON.
 #[pyfunction]
 pub fn fit(
     py: Python,
@@ -199,17 +163,44 @@ pub fn fit(
     start: Option<Vec<Option<u32>>>,
     earlier: Option<&Model>,
     threads: usize,
-) -> PyResult<Model> {
-    let settings = job::settings(settings)?;
+) -> PyResult<(Model, Documents, String)> {
+    let settings = wording::settings(settings)?;
     let start = start.map(Start::Clusters).or(earlier.map(|earlier| Start::Model(earlier.model()))).unwrap_or_default();
-    let fit = data.run(py, threads, |input, progress| Job::new(&settings, progress).start(start).fit(input))?;
-    Ok(Model(Held::Fit(Box::new(fit))))
+    data.run(py, threads, |input, progress| {
+        let mut fit = Job::new(&settings, progress).start(start).fit(input)?;
+        let mut documents = Documents::default();
+        documents.extend(&fit.outcome.documents);
+        let mut outcome = without_documents(&mut fit.outcome);
+        outcome["dated"] = documents.dated.into();
+        Ok((Model(Held::Fit(Box::new(fit))), documents, outcome.to_string()))
+    })
+}
+
+/// The command's JSON, with the headlines and the copies in place of the documents.
+fn without_documents(outcome: &mut Outcome) -> Value {
+    let documents = std::mem::take(&mut outcome.documents);
+    let mut json = json!(outcome);
+    let copies = documents.iter().enumerate();
+    json["copies"] = copies.filter_map(|(at, copy)| Some(json!([at, copy.id, copy.duplicate_of.as_ref()?]))).collect();
+    outcome.documents = documents;
+    for (at, cluster) in outcome.clusters.iter().enumerate() {
+        json["clusters"][at]["headlines"] = json!(cluster.headlines);
+    }
+    wording::add_remarks(&mut json, &outcome.remarks);
+    json
+}
+
+/// The name and the words of each topic in a topics file.
+#[pyfunction]
+pub fn read_topics(py: Python, path: PathBuf) -> PyResult<Vec<(String, Vec<String>)>> {
+    let topics = run(py, 1, |_| corpus::read_topics(&path, &ReadOptions::default()))?;
+    Ok(topics.into_iter().map(|topic| (topic.name, topic.words)).collect())
 }
 
 /// The sweep as JSON.
 #[pyfunction]
 pub fn sweep(py: Python, data: Data, settings: &str, least: usize, most: usize, threads: usize) -> PyResult<String> {
-    let settings = job::settings(settings)?;
+    let settings = wording::settings(settings)?;
     let (sweep, _) =
         data.run(py, threads, |input, progress| Job::new(&settings, progress).sweep(input, least..=most))?;
     Ok(json!(sweep).to_string())

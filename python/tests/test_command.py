@@ -15,22 +15,25 @@ from sklearn.feature_extraction.text import CountVectorizer
 import newsclust
 from newsclust import NewsClust
 
+FIVE = {"n_clusters": 5}
+
 
 @pytest.mark.parametrize(
     ("parameters", "flags"),
     [
         ({}, ""),
-        ({"n_clusters": 7, "random_state": 3}, "-k 7 --seed 3"),
-        ({"init": "k-means++", "n_init": 3, "tol": 0.1}, "--init kmeans++ --restarts 3 --move-tol 0.1"),
-        ({"algorithm": "bisecting", "split": "largest-sse"}, "--algorithm bisecting --split largest-sse"),
-        ({"n_clusters": 8, "merge_to": 4, "merge_by": "nearest"}, "-k 8 --merge-to 4 --merge-by nearest"),
-        ({"tf": "log", "idf": None, "norm": None}, "--tf log --idf none --norm none"),
-        ({"min_df": 0.07, "max_df": 30, "language": None}, "--min-df 7% --max-df 30 --language none"),
-        ({"dedup": True, "metric": "euclidean", "n_top_terms": 3}, "--dedup --metric euclidean --top 3"),
         ({"n_clusters": "auto"}, "-k auto"),
+        ({"n_clusters": 7, "random_state": 3}, "-k 7 --seed 3"),
+        ({"n_clusters": 8, "merge_to": 4, "merge_by": "nearest"}, "-k 8 --merge-to 4 --merge-by nearest"),
+        (FIVE | {"init": "k-means++", "n_init": 3, "tol": 0.1}, "-k 5 --init kmeans++ --restarts 3 --move-tol 0.1"),
+        (FIVE | {"algorithm": "bisecting", "split": "largest-sse"}, "-k 5 --algorithm bisecting --split largest-sse"),
+        (FIVE | {"tf": "log", "idf": None, "norm": None}, "-k 5 --tf log --idf none --norm none"),
+        (FIVE | {"min_df": 0.07, "max_df": 30, "language": None}, "-k 5 --min-df 7% --max-df 30 --language none"),
+        (FIVE | {"dedup": True, "metric": "euclidean", "n_top_terms": 3}, "-k 5 --dedup --metric euclidean --top 3"),
+        (FIVE | {"subtopics": True, "excerpt": 0}, "-k 5 --subtopics --excerpt 0"),
+        (FIVE | {"stories": True, "story_similarity": 0.3}, "-k 5 --stories --story-similarity 0.3"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:no n_clusters from")
 def test_the_same_texts_and_settings_give_the_commands_json(texts, table, command, tmp_path, parameters, flags):
     NewsClust(**parameters).fit(texts).write_json(tmp_path / "out.json")
     assert json.loads((tmp_path / "out.json").read_text()) == command("--corpus", table(texts), *flags.split())
@@ -38,13 +41,13 @@ def test_the_same_texts_and_settings_give_the_commands_json(texts, table, comman
 
 def test_chinese_gives_the_commands_clusters_with_and_without_spaces(chinese, table, command):
     for corpus in chinese, [text.replace(" ", "") for text in chinese]:
-        assert NewsClust().fit_predict(corpus).tolist() == clusters_of(command("--corpus", table(corpus)))
+        assert NewsClust(5).fit_predict(corpus).tolist() == clusters_of(command("--corpus", table(corpus), "-k", 5))
 
 
 @pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT])
 def test_a_missing_value_is_an_empty_cell(texts, table, command, missing):
-    expected = command("--corpus", table(["", *texts[:50], "", *texts[50:]]))
-    model = NewsClust().fit([missing, *texts[:50], missing, *texts[50:]])
+    expected = command("--corpus", table(["", *texts[:50], "", *texts[50:]]), "-k", 5)
+    model = NewsClust(5).fit([missing, *texts[:50], missing, *texts[50:]])
     assert model.labels_.tolist() == clusters_of(expected)
     assert model.labels_[0] == model.labels_[51] == -1
     assert model.inertia_ == expected["summary"]["wcss"]
@@ -53,7 +56,8 @@ def test_a_missing_value_is_an_empty_cell(texts, table, command, missing):
 def test_counts_give_the_clusters_of_a_matrix_file(texts, command, tmp_path):
     counts = CountVectorizer(stop_words="english").fit_transform(texts)
     scipy.io.mmwrite(tmp_path / "counts.mtx", counts)
-    assert NewsClust().fit_predict(counts).tolist() == clusters_of(command("--matrix", tmp_path / "counts.mtx"))
+    expected = command("--matrix", tmp_path / "counts.mtx", "-k", 5)
+    assert NewsClust(5).fit_predict(counts).tolist() == clusters_of(expected)
 
 
 def test_a_dense_array_gives_the_clusters_of_a_file_of_points(command, tmp_path):
@@ -68,7 +72,7 @@ def test_a_start_is_the_commands_start(texts, table, command, tmp_path):
     start = np.arange(len(texts)) % 4
     np.savetxt(tmp_path / "start.txt", start, fmt="%d")
     expected = command("--corpus", table(texts), "--start", tmp_path / "start.txt")
-    assert NewsClust("auto").fit_predict(texts, start=start).tolist() == clusters_of(expected)
+    assert NewsClust().fit_predict(texts, start=start).tolist() == clusters_of(expected)
 
 
 def test_a_sweep_is_the_commands_sweep(texts, table, command):
@@ -78,9 +82,9 @@ def test_a_sweep_is_the_commands_sweep(texts, table, command):
 
 def test_both_write_the_same_model_file_and_read_it(texts, table, command, tmp_path):
     ours, theirs, corpus = tmp_path / "ours.model", tmp_path / "theirs.model", table(texts)
-    model = NewsClust(max_df=0.29).fit(texts)
+    model = NewsClust(5, max_df=0.29).fit(texts)
     model.save(ours)
-    command("--corpus", corpus, "--max-df", "29%", "--save-model", theirs)
+    command("--corpus", corpus, "-k", 5, "--max-df", "29%", "--save-model", theirs)
     assert ours.read_bytes() == theirs.read_bytes()
 
     loaded = NewsClust.load(theirs)
@@ -90,9 +94,9 @@ def test_both_write_the_same_model_file_and_read_it(texts, table, command, tmp_p
 
 
 def test_every_setting_of_the_command_is_a_parameter(texts, tmp_path):
-    NewsClust().fit(texts).save(tmp_path / "model")
-    sent = json.loads(NewsClust()._settings())
-    assert sent.keys() == json.loads(NewsClust.load(tmp_path / "model")._model.describe())["settings"].keys()
+    NewsClust(5).fit(texts).save(tmp_path / "model")
+    sent = json.loads(NewsClust(5)._settings())
+    assert sent.keys() == json.loads(NewsClust.load(tmp_path / "model")._model.describe())["parameters"].keys()
 
 
 def test_the_package_has_the_crates_version():

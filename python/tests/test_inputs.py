@@ -31,7 +31,7 @@ CONTAINERS = {
 @pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
 def test_every_container_gives_the_result_of_a_list(texts, container):
     texts = [None, *texts]
-    expected, model = NewsClust().fit_transform(texts), NewsClust()
+    expected, model = NewsClust(5).fit_transform(texts), NewsClust(5)
     assert model.fit_transform(container(texts)).tolist() == expected.tolist()
     assert model.predict(container(texts)).tolist() == model.labels_.tolist()
 
@@ -39,11 +39,11 @@ def test_every_container_gives_the_result_of_a_list(texts, container):
 @pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
 def test_every_container_gives_the_labels_of_a_list(texts, labels, container):
     labels = [None, *labels[1:]]
-    assert NewsClust().fit(texts, container(labels)).outcome_ == NewsClust().fit(texts, labels).outcome_
+    assert NewsClust(5).fit(texts, container(labels)).outcome_ == NewsClust(5).fit(texts, labels).outcome_
 
 
 def test_a_column_with_no_text_at_all_is_unassigned(texts):
-    model, nothing = NewsClust().fit(texts), pd.Series([np.nan, np.nan])
+    model, nothing = NewsClust(5).fit(texts), pd.Series([np.nan, np.nan])
     for column in nothing, nothing.to_numpy(), nothing.to_frame():
         assert model.predict(column).tolist() == [-1, -1]
 
@@ -53,7 +53,7 @@ def test_a_generator_may_be_tied_to_its_thread(texts):
     database.execute("create table news (text)")
     database.executemany("insert into news values (?)", [(text,) for text in texts])
     rows = database.execute("select text from news")
-    assert NewsClust().fit_predict(text for (text,) in rows).tolist() == NewsClust().fit_predict(texts).tolist()
+    assert NewsClust(5).fit_predict(text for (text,) in rows).tolist() == NewsClust(5).fit_predict(texts).tolist()
     database.close()
 
 
@@ -62,14 +62,14 @@ def test_an_error_in_a_generator_comes_through_unchanged(texts):
         yield from texts * 20
         raise ValueError("k went --missing")
 
-    model = NewsClust()
+    model = NewsClust(5)
     with pytest.raises(ValueError, match="^k went --missing$"):
         model.fit(broken())
     assert not hasattr(model, "labels_")
 
 
 def test_a_lone_surrogate_is_a_stray_byte(texts):
-    assert NewsClust().fit([texts[0] + " \udce9", *texts[1:]]).inertia_ == NewsClust().fit(texts).inertia_
+    assert NewsClust(5).fit([texts[0] + " \udce9", *texts[1:]]).inertia_ == NewsClust(5).fit(texts).inertia_
     names = ["caf\udce9"] * len(texts)
     cluster = NewsClust(1).fit(texts, names, ids=names).outcome_["clusters"][0]
     assert (cluster["examples"][0], cluster["label_counts"]) == ("caf?", {"caf?": len(texts)})
@@ -90,7 +90,7 @@ def test_points_may_lie_in_memory_in_any_way():
     points = np.random.default_rng(0).random((30, 3))
     unaligned = np.frombuffer(b"1" + points.tobytes(), offset=1).reshape(points.shape)
     for X in unaligned, np.asfortranarray(points), points.astype(">f8"), np.repeat(points, 2, axis=1)[:, ::2]:
-        assert NewsClust().fit(X).distances_.tolist() == NewsClust().fit(points).distances_.tolist()
+        assert NewsClust(5).fit(X).distances_.tolist() == NewsClust(5).fit(points).distances_.tolist()
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_points_may_lie_in_memory_in_any_way():
 )
 def test_a_wrong_input_is_named(X, error, message):
     with pytest.raises(error, match=message):
-        NewsClust().fit(X)
+        NewsClust(5).fit(X)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,14 @@ def test_a_wrong_input_is_named(X, error, message):
         ({"n_clusters": 0}, "^n_clusters is 0"),
         ({"n_clusters": -1}, "^n_clusters cannot be -1"),
         ({"n_clusters": 2.5}, "^n_clusters cannot be 2.5"),
-        ({"n_clusters": None}, "^n_clusters cannot be None"),
+        ({"n_clusters": "many"}, "^n_clusters cannot be 'many'"),
+        ({"stories": "yes"}, '^stories cannot be "yes"'),
+        ({"story_days": -1}, "^story_days cannot be -1"),
+        ({"story_similarity": 2}, "^story_similarity is 2"),
+        ({"date_format": "european"}, "^date_format cannot be.*day-first"),
+        ({"topics": ["sport"]}, "^topics must be a dict"),
+        ({"topics": {"Sport": "goal"}}, r"^topics\['Sport'\] must be a list"),
+        ({"topics": {"Sport": ["goal"]}}, "^topics is one topic.*larger n_clusters"),
         ({"random_state": -1}, "^random_state cannot be -1"),
         ({"n_init": 0}, "^n_init is 0"),
         ({"tol": -1.0}, "^tol is -1"),
@@ -147,12 +154,12 @@ def test_a_wrong_parameter_is_named_at_fit(texts, parameters, message):
 
 
 @pytest.mark.parametrize("container", [list, iter])
-@pytest.mark.parametrize("name", ["y", "ids", "start"])
+@pytest.mark.parametrize("name", ["y", "ids", "dates", "sources", "urls", "start"])
 def test_a_list_of_the_wrong_length_is_refused(texts, container, name):
     with pytest.raises(ValueError, match=f"{name} has 3 entries, but there are {len(texts)} documents"):
-        NewsClust().fit(container(texts), **{name: [0, 1, 2]})
+        NewsClust(5).fit(container(texts), **{name: [0, 1, 2]})
 
 
 def test_a_model_refuses_another_kind_of_input(texts):
     with pytest.raises(ValueError, match="fitted on articles, but this input is a matrix"):
-        NewsClust().fit(texts).predict(sparse.eye_array(3))
+        NewsClust(5).fit(texts).predict(sparse.eye_array(3))

@@ -35,7 +35,7 @@ def test_another_thread_runs_during_a_fit_and_ctrl_c_stops_it(spliced):
 
 
 def test_threads_can_share_a_new_model(texts):
-    model = NewsClust().fit(texts)
+    model = NewsClust(5).fit(texts)
     with ThreadPoolExecutor(4) as pool:
         assert [found[0] for found in pool.map(lambda text: model.predict([text]), texts)] == model.labels_.tolist()
 

@@ -71,12 +71,14 @@ def saved(model, path):
 
 @pytest.mark.parametrize("partitions", [2, 7])
 def test_from_the_same_start_it_matches_one_machine(session, articles, start, partitions, table, command, tmp_path):
-    df, expected = frame(session, articles, start, partitions), NewsClust().fit(articles, start=start)
+    df, expected = frame(session, articles, start, partitions), NewsClust(5).fit(articles, start=start)
     model = spark.fit(df, "body", 5, start_column="first")
     found = assigned(model, df)
 
     assert found["cluster"].to_pylist() == expected.labels_.tolist()
     assert found["distance"].to_numpy() == pytest.approx(expected.distances_, nan_ok=True)
+    assert found["name"].to_pylist() == [[*model.topic_names_, None][cluster] for cluster in expected.labels_]
+    assert found["novelty"].to_numpy() == pytest.approx(expected.novelty(articles), rel=1e-4)
     assert found["body"].to_pylist() == articles
     assert model.n_iter_ > 3
     summary = expected.outcome_["summary"]
@@ -93,7 +95,7 @@ def test_a_sampled_start_gives_the_same_model_on_any_partitions(session, article
     # On 16 partitions the sums are merged in a tree.
     models = [spark.fit(frame(session, articles, start, n), "body", 5, sample_size=800, tol=0.01) for n in (2, 16)]
     assert saved(models[0], tmp_path / "a") == saved(models[1], tmp_path / "b")
-    assert models[0].inertia_ < 1.01 * NewsClust().fit(articles).inertia_
+    assert models[0].inertia_ < 1.01 * NewsClust(5).fit(articles).inertia_
 
 
 @pytest.mark.filterwarnings("ignore:k-means was still moving")
@@ -115,7 +117,7 @@ def test_a_placeholder_in_most_rows_does_not_fill_the_sample(session, spliced):
 
 
 def test_transform_takes_a_model_file_and_stray_bytes(session, texts, tmp_path):
-    local = NewsClust().fit(texts)
+    local = NewsClust(5).fit(texts)
     local.save(tmp_path / "model")
     rows = [(1, texts[0].encode() + b" \xff", {"tags": ["a"]}), (2, b"word " * 3_400_000, None)]
     df = session.createDataFrame(rows, "cluster int, text binary, more map<string, array<string>>")
@@ -126,6 +128,22 @@ def test_transform_takes_a_model_file_and_stray_bytes(session, texts, tmp_path):
     assert found == [(local.labels_[0], {"tags": ["a"]}), (-1, None)]
 
 
+def test_names_are_phrases_as_the_corpus_writes_them(session):
+    cases, goals = ["The Supreme Court heard an appeal", "Judges of the Supreme Court ruled"], ["A goal", "No goal"]
+    texts = [f"{text} in week {week}" for text in cases + goals for week in range(15)]
+    model = spark.fit(frame(session, texts, [None] * len(texts), 2), "body", 2, keep_boilerplate=True)
+    assert "Supreme Court" in model.topic_names_[model.predict(cases)[0]]
+
+
+def test_transform_gives_the_users_names_and_the_subtopics(session, texts):
+    topics = {"Sport": ["coach", "match", "league"], "Health": ["patients", "hospital"]}
+    local = NewsClust(3, topics=topics, subtopics=True).fit(texts)
+    df = frame(session, texts, [None] * len(texts), 2).withColumnRenamed("body", "text")
+    found = assigned(local, df)
+    assert found["name"].to_pylist() == local.documents_["name"].tolist()
+    assert found["subtopic"].to_pylist() == local.subtopics_.tolist()
+
+
 @pytest.mark.parametrize(
     ("column", "k", "options", "error", "message"),
     [
@@ -133,11 +151,12 @@ def test_transform_takes_a_model_file_and_stray_bytes(session, texts, tmp_path):
         ("absent", 5, {}, pyspark.errors.AnalysisException, "absent"),
         ("body", "auto", {}, ValueError, "must be a number"),
         ("body", 5, {"dedup": True}, ValueError, "cannot find near copies"),
+        ("body", 5, {"stories": True}, ValueError, "stories is given, but that needs one machine"),
         ("body", 5, {"n_init": 0}, ValueError, "n_init is 0"),
         ("body", 5, {"sample_size": 9}, ValueError, "needs at least 50"),
         ("body", 2, {"start_column": "first"}, ValueError, "more than k = 2"),
         ("body", 5, {"min_df": 500}, ValueError, r"min_df 500 removed [1-9]\d+"),
-        ("body", 200, {}, ValueError, "k is 200, but only"),
+        ("body", 200, {}, ValueError, "n_clusters is 200, but only"),
     ],
 )
 def test_a_wrong_request_is_named(session, articles, start, column, k, options, error, message):

@@ -1,18 +1,24 @@
 //! The coordinator's part: the start, the centroids, the stopping rules and the model.
 
+use std::sync::Arc;
+
 use super::piece::Piece;
 use super::plan::Plan;
 use super::sums::{Centroids, Farthest, Sums};
 use crate::analysis::{GivenNames, Namer, Summary, describe_sums};
 use crate::error::Error;
-use crate::features::Vectorizer;
+use crate::features::{Rows, TextSample, Vectorizer};
 use crate::kmeans::{self, Adder, Center, Convergence, Metric, NONE, Params, Space, SparseRows, StopReason, masses};
 use crate::model::Model;
 use crate::settings::SettingsError;
 use crate::support::counts::CountsBuilder;
+use crate::support::ids::DocId;
 use crate::support::message::{Message, Setting, message};
 use crate::support::progress::Progress;
 use crate::topics::{Topics, ids_by_size};
+
+/// Of the sample's texts, so many of each topic are read for its name.
+const TEXTS_FOR_A_NAME: usize = 60;
 
 /// A run of k-means over rows that lie elsewhere.
 ///
@@ -25,6 +31,8 @@ pub struct Lloyd {
     /// The sums with each row at its nearest centroid. Workers know nothing of refills.
     nearest: Option<Sums>,
     convergence: Option<Convergence>,
+    /// A row for each document of the sample, and their texts.
+    sample: (Rows, Arc<TextSample>),
 }
 
 /// A finished distributed fit.
@@ -46,7 +54,8 @@ impl Lloyd {
     pub fn new(mut plan: Plan, sample: &Piece, start: Option<&Sums>, progress: &Progress) -> Result<Self, Error> {
         let params = plan.settings.kmeans(plan.settings.k.unwrap_or(1));
         plan.settings.restarts = Some(params.restarts);
-        let rows = plan.columns.weigh(&plan.columns.rows(sample)).without_zero_rows();
+        let counted = plan.columns.rows(sample);
+        let rows = plan.columns.weigh(&counted).without_zero_rows();
         if rows.len() == 0 {
             return Err(Error::NoWeight { documents: plan.documents, k: params.k });
         }
@@ -63,7 +72,8 @@ impl Lloyd {
                 Sums::of_moves(&rows, &vec![NONE; rows.len()], &labels, to.unwrap_or(params.k)).centers(params.metric)
             }
         };
-        Ok(Self { plan, params, centers, nearest: None, convergence: None })
+        let sample = (Rows::Sparse(plan.columns.weigh(&counted)), Arc::clone(&sample.texts));
+        Ok(Self { plan, params, centers, nearest: None, convergence: None, sample })
     }
 
     /// What the workers assign their rows to in this round.
@@ -129,13 +139,26 @@ impl Lloyd {
         from != to
     }
 
+    /// For each center, the first of the sample's texts that it takes.
+    fn sampled_texts(&self, topics: &Topics) -> Vec<Vec<&str>> {
+        let ((rows, texts), places) = (&self.sample, topics.places());
+        let mut groups = vec![Vec::new(); topics.len()];
+        for (document, placement) in (0..).map(DocId).zip(topics.place(rows)) {
+            let group = &mut groups[places[placement.topic]];
+            if placement.cosine > 0.0 && group.len() < TEXTS_FOR_A_NAME {
+                group.extend(texts.get(document));
+            }
+        }
+        groups
+    }
+
     fn finish(&self, sums: &Sums, iterations: usize, stop_reason: StopReason) -> Fitted {
         let Plan { settings, vocabulary, columns, documents } = &self.plan;
         let means = sums.centers(Metric::Euclidean);
         let vectorizer = Vectorizer::of_text(vocabulary.clone(), columns.weighting.clone(), Vec::new());
         let topics = Topics::new(self.centers.clone(), ids_by_size(0, means.iter().map(|mean| (mean.size, ()))), None);
-        let clusters =
-            describe_sums(&means, &[], &vectorizer, &topics, &mut Namer::new(GivenNames::default()), settings);
+        let (texts, mut namer) = (self.sampled_texts(&topics), Namer::new(GivenNames::default()));
+        let clusters = describe_sums(&means, &texts, &vectorizer, &topics, &mut namer, settings);
 
         let explained: f64 = self.centers.iter().zip(&means).map(|(center, members)| explained(center, members)).sum();
         let summary =

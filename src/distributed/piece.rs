@@ -1,9 +1,12 @@
 //! Texts → counts, a piece of the corpus at a time, before its vocabulary is known.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::census::{Census, Usage};
 use crate::error::Error;
+use crate::features::TextSample;
 use crate::features::scan::{Scanned, scan};
 use crate::features::vocabulary::{self, Block, Boilerplate, Lexicon};
 use crate::input::{Corpus, InputKind};
@@ -28,6 +31,9 @@ pub struct Piece {
     /// For each column, its stem. Their order depends on the threads, and must reach no result.
     pub(super) terms: Vec<(String, Usage)>,
     pub(super) rows: Rows,
+    /// Only the coordinator's sample has texts, in which the topics' names are found.
+    #[serde(skip)]
+    pub(super) texts: Arc<TextSample>,
 }
 
 /// Counted documents, as small integers, which a variable-length encoding keeps in a byte or two.
@@ -65,12 +71,12 @@ impl Rules {
     pub fn choose(sample: Corpus, settings: &Settings, progress: &Progress) -> Result<(Self, Piece), Error> {
         Self::check(settings)?;
         let settings = settings.checked(InputKind::Corpus)?;
-        let Scanned { scanners, blocks, documents, .. } = scan(sample, &settings.user_dict, progress)?;
+        let Scanned { scanners, blocks, documents, texts, .. } = scan(sample, &settings.user_dict, progress)?;
         if documents.len() == 0 {
             return Err(Error::NoDocuments);
         }
         let (terms, lexicon, boilerplate) = vocabulary::settle(&scanners, &blocks, &settings);
-        let piece = Piece::new(&lexicon, blocks, &boilerplate, Vec::new());
+        let piece = Piece { texts: Arc::new(texts), ..Piece::new(&lexicon, blocks, &boilerplate, Vec::new()) };
         Ok((Self { terms, user_dict: settings.user_dict, boilerplate }, piece))
     }
 
@@ -92,7 +98,7 @@ impl Piece {
         let term = |(stem, documents): (&str, u32)| (stem.to_owned(), Usage { documents, words: Vec::new() });
         let mut terms: Vec<_> = lexicon.stems.iter().zip(frequencies).map(term).collect();
         lexicon.words().for_each(|(word, term, uses)| terms[term as usize].1.add_word(word, uses));
-        Self { terms, rows: Rows::pack(&counts, start) }
+        Self { terms, rows: Rows::pack(&counts, start), texts: Arc::default() }
     }
 
     /// Its terms, dealt into `shards` parts. A term falls in the same part in every piece.

@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from newsclust._core import VERSION as __version__
+from newsclust._results import Prediction
 
-__all__ = ["NewsClust", "__version__"]
+__all__ = ["NewsClust", "Prediction", "__version__"]
 
 if TYPE_CHECKING:
     from newsclust._estimator import NewsClust

@@ -1,10 +1,11 @@
 """What people pass as X, in the three forms that the core takes."""
 
+import datetime
 import math
 import os
 import reprlib
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -23,16 +24,32 @@ class Matrix(NamedTuple):
     width: int
 
 
-class Data(NamedTuple):
-    rows: Iterable[list[str]] | Matrix | NDArray[np.float64]
+class About(NamedTuple):
+    """Columns with an entry for each document."""
+
     labels: list[str | None] | None = None
     ids: list[str] | None = None
+    dates: list[str | None] | None = None
+    sources: list[str | None] | None = None
+    urls: list[str | None] | None = None
+    date_format: str | None = None
+
+    def lengths(self) -> dict[str, int]:
+        given = {"y": self.labels, "ids": self.ids, "dates": self.dates, "sources": self.sources, "urls": self.urls}
+        return {argument: len(column) for argument, column in given.items() if column is not None}
+
+
+class Data(NamedTuple):
+    rows: Iterable[list[str]] | Matrix | NDArray[np.float64]
+    about: About = About()
     names: list[str] | None = None
 
 
 def is_missing(value: object) -> bool:
     if isinstance(value, float | np.floating):
         return math.isnan(value)
+    if isinstance(value, np.datetime64):
+        return bool(np.isnat(value))
     pandas = sys.modules.get("pandas")
     return value is None or (pandas is not None and (value is pandas.NA or value is pandas.NaT))
 
@@ -129,6 +146,12 @@ def check_lengths(documents: int, lengths: Mapping[str, int]) -> None:
             raise ValueError(f"{what} has {length} entries, but there are {documents} documents; give one for each")
 
 
+def refuse_others(arguments: Iterable[str], allowed: tuple[str, ...], rows: str) -> None:
+    for argument in arguments:
+        if argument not in allowed:
+            raise ValueError(f"{rows} have no {argument}; leave them out")
+
+
 def name(value: object) -> str:
     """An id or a label as text. One from a file's name may hold a lone surrogate, which the core cannot take."""
     return str(value).encode(errors="replace").decode()
@@ -138,14 +161,40 @@ def is_column(y: Any) -> bool:
     return getattr(y, "shape", (0,))[1:] in ((), (1,))
 
 
-def labels(y: Any) -> list[str | None]:
-    """Labels as the command would read them from a column."""
-    if isinstance(y, str) or not is_column(y):
-        raise TypeError("y must be one column, with a label for each document")
-    if len(getattr(y, "shape", ())) == 2 or not isinstance(y, Iterable):
-        y = np.asarray(y, dtype=object).ravel()
-    column = y.to_pylist() if hasattr(y, "to_pylist") else y
-    return [None if is_missing(label) else name(label).strip() or None for label in column]
+def _values(column: Any, argument: str) -> Iterable[object]:
+    if isinstance(column, str | bytes | Mapping) or not is_column(column):
+        raise TypeError(f"{argument} must be one column, with an entry for each document")
+    if len(getattr(column, "shape", ())) == 2 or not isinstance(column, Iterable):
+        # As objects, NumPy's dates would become counts of nanoseconds.
+        column = np.asarray(column, dtype=None if isinstance(column, np.ndarray) else object).ravel()
+    values: Iterable[object] = column.to_pylist() if hasattr(column, "to_pylist") else column
+    return values
+
+
+def cells(column: Any, argument: str, write: Callable[[object], str] = name) -> list[str | None]:
+    """A column as the command would read it from a table."""
+    return [None if is_missing(value) else write(value).strip() or None for value in _values(column, argument)]
+
+
+def _date(value: object) -> str:
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[s]").item()
+    if isinstance(value, datetime.date):
+        # A column of days is usually held as midnights.
+        return value.isoformat().removesuffix("T00:00:00")
+    # One missing value turns a column of Unix times into floats.
+    return f"{value:f}" if isinstance(value, float | np.floating) else name(value)
+
+
+def about(y: Any, ids: Any, dates: Any, sources: Any, urls: Any, date_format: object) -> About:
+    return About(
+        labels=None if y is None else cells(y, "y"),
+        ids=None if ids is None else list(map(name, _values(ids, "ids"))),
+        dates=None if dates is None else cells(dates, "dates", _date),
+        sources=None if sources is None else cells(sources, "sources"),
+        urls=None if urls is None else cells(urls, "urls"),
+        date_format=None if date_format is None else name(date_format),
+    )
 
 
 def start(clusters: Iterable[Any]) -> list[int | None]:

@@ -2,33 +2,31 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Integral
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn.utils import check_random_state
 
-# The other parameters have the same name on both sides.
-SETTINGS = {"n_clusters": "k", "random_state": "seed", "n_init": "restarts", "tol": "move_tol", "n_top_terms": "top"}
-PARAMETERS = {setting: parameter for parameter, setting in SETTINGS.items()}
-NOT_SETTINGS = ("n_jobs", "warm_start")
+from newsclust import _core
+
+NOT_SETTINGS = ("n_jobs", "warm_start", "date_format")
+WHOLE_NUMBERS = ("n_clusters", "random_state", "n_init", "max_iter", "merge_to", "n_top_terms", "excerpt", "story_days")
+NUMBERS = ("tol", "wcss_tol", "story_similarity")
 SKLEARN_INITS = {"k-means++": "kmeans++", "random": "sample"}
 MOST_THREADS = 1024
 
 
-def to_json(parameters: Mapping[str, Any]) -> str:
-    return json.dumps(
-        {
-            SETTINGS.get(name, name): _setting(name, value)
-            for name, value in parameters.items()
-            if name not in NOT_SETTINGS
-        }
-    )
+def to_json(parameters: Mapping[str, Any], start_has_k: bool = False) -> str:
+    settings = {name: _setting(name, value) for name, value in parameters.items() if name not in NOT_SETTINGS}
+    if settings.get("n_clusters", 0) is None:
+        # The core takes "auto" to mean the start's k, if there is a start.
+        settings["n_clusters"] = len(settings["topics"]) if settings["topics"] and not start_has_k else "auto"
+    return json.dumps(settings)
 
 
 def _setting(name: str, value: Any) -> Any:
@@ -36,12 +34,20 @@ def _setting(name: str, value: Any) -> Any:
         value = value.item()
     if name in ("stop_words", "user_dict"):
         return _words(name, value)
+    if name == "topics":
+        return _topics(value)
+    if name == "n_clusters" and value is None:
+        return None
     if name == "random_state" and (value is None or isinstance(value, np.random.RandomState)):
         return int(check_random_state(value).randint(2**32, dtype=np.uint64))
     if value is None and name in ("language", "idf", "norm", "merge_to"):
         return "none"
     if not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
         raise ValueError(f"{name} cannot be {value!r}; see help(NewsClust) for its values")
+    if name in WHOLE_NUMBERS and value != "auto" and (type(value) is not int or value < 0):
+        raise ValueError(f"{name} cannot be {value!r}; it must be a whole number that is not negative")
+    if name in NUMBERS and value != "auto" and isinstance(value, str | bool):
+        raise ValueError(f"{name} cannot be {value!r}; it must be a number")
     if name in ("min_df", "max_df") and isinstance(value, float):
         if not 0 <= value <= 1:
             raise ValueError(f"{name} is {value}, but a float is a share from 0 to 1; a count is an int")
@@ -61,12 +67,22 @@ def _words(name: str, words: object) -> list[str]:
     raise ValueError(f"{name} must be a list of words, not {words!r:.60}{built_in}")
 
 
-def from_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
-    parameters = {PARAMETERS.get(name, name): value for name, value in settings.items()}
+def _topics(topics: object) -> list[dict[str, object]]:
+    if isinstance(topics, str | PathLike):
+        topics = dict(_core.read_topics(topics))
+    if topics is None:
+        return []
+    if not isinstance(topics, Mapping):
+        raise ValueError(f"topics must be a dict of names and their words, or a topics file, not {topics!r:.60}")
+    return [{"name": str(name), "words": _words(f"topics[{name!r}]", words)} for name, words in topics.items()]
+
+
+def from_model(stored: Mapping[str, Any]) -> dict[str, Any]:
+    parameters = {**stored, "topics": {topic["name"]: topic["words"] for topic in stored["topics"]}}
     for name in ("min_df", "max_df"):
         if str(parameters[name]).endswith("%"):
             parameters[name] = float(Decimal(parameters[name][:-1]) / 100)
-    return parameters | {name: parameters[name] or None for name in ("stop_words", "user_dict")}
+    return parameters | {name: parameters[name] or None for name in ("stop_words", "user_dict", "topics")}
 
 
 def threads(n_jobs: object) -> int:
@@ -76,24 +92,3 @@ def threads(n_jobs: object) -> int:
     if not isinstance(n_jobs, Integral) or n_jobs == 0 or int(n_jobs) > MOST_THREADS:
         raise ValueError(f"n_jobs is {n_jobs!r}; it must be from 1 to {MOST_THREADS}, or None or -1 for every core")
     return int(n_jobs) if int(n_jobs) > 0 else int(effective_n_jobs(n_jobs))
-
-
-def in_our_words(message: str) -> str:
-    """A message of the core, with parameters in place of flags and settings."""
-    message = re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), message)
-    message = re.sub(r"^(seed|restarts|move_tol|top)\b|\bk\b(?!-)", lambda name: PARAMETERS[name[0]], message)
-    message = re.sub(r"\ba n_", "an n_", message)
-    return re.sub(r"expected u(size|64)", "expected a whole number from 0", message).replace("f64", "a number")
-
-
-@contextmanager
-def errors_in_our_words() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        # An error from the caller's own generator has come up through its frames, and stays as it is.
-        frames = error.__traceback__
-        from_core = frames is None or frames.tb_next is None or frames.tb_next.tb_next is None
-        if from_core and type(error) is ValueError:
-            error.args = (in_our_words(str(error)),)
-        raise

@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self, TypeVar
 import pyarrow as pa
 from pyspark import TaskContext
 
-from newsclust import _core, _data
+from newsclust import _core, _data, _results
 
 # Text that is counted together. It bounds a task's memory, whatever the size of its partition.
 PIECE_BYTES = 64 << 20
@@ -70,6 +70,6 @@ def without_rare_terms(shard: _core.Census, settings: str) -> _core.Census:
     return shard
 
 
-def assign(texts: Iterable[bytes | None], model: _core.Model) -> tuple[Any, ...]:
-    """The clusters, the distances and the runners-up."""
-    return model.predict(_data.Data(decoded(texts)), threads())
+def assign(texts: Iterable[bytes | None], model: _core.Model, names: list[str]) -> _results.Columns:
+    documents, _ = model.predict(_data.Data(decoded(texts)), "{}", threads())
+    return _results.columns(documents, names)

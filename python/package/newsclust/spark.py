@@ -27,6 +27,14 @@ SAMPLE_PARTITIONS = 4
 FAN_IN = 8
 PARTITIONS_PER_SHARD = 4
 PLACE = "newsclust_place"
+COLUMNS = {
+    "cluster": types.IntegerType(),
+    "distance": types.DoubleType(),
+    "runner_up": types.IntegerType(),
+    "name": types.StringType(),
+    "subtopic": types.IntegerType(),
+    "novelty": types.DoubleType(),
+}
 
 T = TypeVar("T")
 
@@ -44,13 +52,14 @@ def fit(
 
     The languages, the boilerplate and the start come from about `sample_size` texts, which are all that
     the driver reads. `start_column` gives each row a cluster, or null, to start from in place of the
-    sample's fit. The other `parameters` are those of `NewsClust`, except `dedup` and `warm_start`.
+    sample's fit. The other `parameters` are those of `NewsClust`, except `dedup`, `warm_start`,
+    `topics`, `subtopics` and `stories`.
     """
     text = _text(df, text_column)
     if type(df).__module__.startswith("pyspark.sql.connect"):
         raise TypeError("fit needs a classic SparkSession, since Spark Connect has no broadcasts")
     if isinstance(k, bool) or not hasattr(k, "__index__") or k < 1:
-        raise ValueError(f"k is {k!r}, but it must be a number from 1; NewsClust().sweep(sample) can suggest one")
+        raise ValueError(f"k is {k!r}, but it must be a number from 1; NewsClust().fit(sample) can choose one")
     if sample_size is None:
         sample_size = max(SAMPLE_SIZE, SAMPLE_PER_CLUSTER * k)
     if sample_size < LEAST_SAMPLE_PER_CLUSTER * k:
@@ -59,27 +68,24 @@ def fit(
     if estimator.warm_start:
         raise ValueError("warm_start needs an earlier fit; pass an earlier model's clusters as start_column")
     settings, threads = estimator._settings(), _settings.threads(estimator.n_jobs)
-    with _settings.errors_in_our_words():
-        _core.Rules.check(settings)
+    _core.Rules.check(settings)
 
     table = df.select(text.alias("text"), *([] if start_column is None else [_column(start_column).alias("start")]))
     clusters = [] if start_column is None else _start_clusters(table, k)
-    texts = _sample(table, sample_size, json.loads(settings)["seed"])
+    texts = _sample(table, sample_size, json.loads(settings)["random_state"])
     with ExitStack() as cleanup:
-        with _settings.errors_in_our_words():
-            rules, sample = _core.Rules.choose(_tasks.decoded(texts), settings, threads)
+        rules, sample = _core.Rules.choose(_tasks.decoded(texts), settings, threads)
         del texts
         pieces = _cached(_count(table, rules, clusters), cleanup)
         shards = _census(pieces, settings)
-        with _settings.errors_in_our_words():
-            plan = _core.Plan(settings, rules, shards, threads)
+        plan = _core.Plan(settings, rules, shards, threads)
         del shards
         corpus = _Corpus(pieces, plan.columns(), cleanup)
         lloyd = _core.Lloyd(plan, sample, corpus.start_sums(k) if clusters else None, threads)
         model, found = _iterate(lloyd, corpus, threads)
 
     outcome = json.loads(found)
-    estimator._adopt(model)._record(outcome, outcome.pop("sizes"), outcome.pop("warnings"))
+    estimator._adopt(model)._record(outcome, outcome.pop("sizes"))
     if isinstance(text_column, str):
         estimator.text_column_ = text_column
     return estimator
@@ -92,7 +98,9 @@ def transform(
     *,
     prefix: str = "",
 ) -> DataFrame:
-    """Adds the columns `cluster` (-1 for none), `distance` and `runner_up`, each named after `prefix`.
+    """Adds the columns `cluster` (-1 for none), `distance`, `runner_up`, `name` and `novelty`, each after `prefix`.
+
+    A model that has subtopics adds `subtopic` too.
 
     `model` is a fitted `NewsClust`, or a model file on the driver. Unless `text_column` is given, the texts
     are in the column that `fit` read or, for another model, in "text".
@@ -101,11 +109,11 @@ def transform(
         model = NewsClust.load(model)
     if not isinstance(model, NewsClust):
         raise TypeError(f"model must be a NewsClust or the path of a model file, not {type(model).__name__}")
-    core, version = model._fitted(), _core.VERSION
-    if json.loads(core.describe())["input"] != "corpus":
+    core, names, version = model._fitted(), model.topic_names_, _core.VERSION
+    if model._input != "corpus":
         raise ValueError("the model was fitted on numbers, and so cannot assign texts")
     text = _text(df, getattr(model, "text_column_", "text") if text_column is None else text_column)
-    kinds = {"cluster": types.IntegerType(), "distance": types.DoubleType(), "runner_up": types.IntegerType()}
+    kinds = {name: kind for name, kind in COLUMNS.items() if name != "subtopic" or model._is_divided}
     added = [types.StructField(prefix + name, kind) for name, kind in kinds.items()]
     taken = {name.lower() for name in df.columns}
     for field in added:
@@ -114,10 +122,10 @@ def transform(
 
     def assign(texts: pd.Series) -> pd.DataFrame:
         _tasks.check_version(version)
-        return pd.DataFrame(dict(zip(names, _tasks.assign(texts, core), strict=True)))
+        columns = _tasks.assign(texts, core, names)
+        return pd.DataFrame({prefix + name: columns[name] for name in kinds})
 
     # Unlike mapInArrow, a function of one column leaves the others in the JVM.
-    names = [field.name for field in added]
     place = functions.pandas_udf(assign, types.StructType(added))(text)  # type: ignore[attr-defined]
     return df.select("*", place.alias(PLACE)).select("*", f"{PLACE}.*").drop(PLACE)
 
