@@ -140,7 +140,7 @@ fn topics_that_share_words_are_neighbours() {
 }
 
 #[test]
-fn each_topic_has_a_dot_for_each_article_and_is_named_by_its_top_term() {
+fn each_topic_has_a_dot_for_each_article_and_is_named_as_in_the_json() {
     for (corpus, k) in [("SAMPLE", 1), ("SAMPLE", 2), ("SAMPLE", 5), ("CHINESE_SAMPLE", 5)] {
         let arguments = &format!("--corpus {corpus} -k {k}");
         let (svg, outcome) = (plot("", arguments), outcome("", arguments));
@@ -148,9 +148,18 @@ fn each_topic_has_a_dot_for_each_article_and_is_named_by_its_top_term() {
         assert_eq!(dots(&svg).len(), clusters.len());
         for (cluster, dots) in clusters.iter().zip(dots(&svg)) {
             assert_eq!(cluster["size"], dots.len());
-            assert!(names.contains(cluster["top_terms"][0]["term"].as_str().unwrap()));
+            let name = cluster["name"].as_str().unwrap();
+            assert!(names.contains(name.split([',', '、']).next().unwrap()), "{name}");
         }
     }
+}
+
+#[test]
+fn the_users_names_stay_text() {
+    let topics = "</text><script>&]]>: striker, coach, team\nMoney: bank, prices, profits\n";
+    let svg = plot(topics, "--corpus SAMPLE --topics input.txt");
+    assert!(words(of_class(&svg, "legend")[0]).contains("</text><script>&]]>"));
+    assert!(!svg.descendants().any(|node| node.has_tag_name("script")));
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub enum Trend {
 
 impl Period {
     /// The first day of the period that holds this one.
-    fn start(self, day: i32) -> i32 {
+    pub(crate) fn start(self, day: i32) -> i32 {
         let of_civil =
             |first: fn(civil::Date) -> civil::Date| Date::of_civil(first(Date::of_day(day).civil().date())).day();
         match self {

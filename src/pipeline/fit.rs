@@ -30,13 +30,13 @@ pub struct Fit {
     pub model: Model,
     rows: Rows,
     document_of: Vec<DocId>,
-    pub(crate) texts: TextSample,
+    texts: TextSample,
 }
 
 impl Fit {
     pub(crate) fn clustering(&self) -> Clustering<'_> {
-        let Self { outcome, model, rows, document_of, .. } = self;
-        Clustering { outcome, rows, document_of, vectorizer: &model.vectorizer, topics: &model.topics }
+        let Self { outcome, model, rows, document_of, texts } = self;
+        Clustering { outcome, rows, document_of, vectorizer: &model.vectorizer, topics: &model.topics, texts }
     }
 }
 

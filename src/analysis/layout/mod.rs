@@ -4,12 +4,11 @@ mod islands;
 mod packing;
 mod plane;
 
-use std::collections::BTreeMap;
-
+use hashbrown::{HashMap, HashSet};
 use rand::SeedableRng;
 
 use super::outcome::Outcome;
-use crate::features::{Rows, Vectorizer, with_space};
+use crate::features::{Rows, TextSample, Vectorizer, with_space};
 use crate::kmeans::{NONE, Random, Space, draw, members};
 use crate::support::ids::DocId;
 use crate::support::least::least;
@@ -23,12 +22,13 @@ pub(crate) struct Clustering<'a> {
     pub document_of: &'a [DocId],
     pub vectorizer: &'a Vectorizer,
     pub topics: &'a Topics,
+    pub texts: &'a TextSample,
 }
 
-/// Past this many documents, an atlas holds a sample.
+/// Past this many documents, a layout holds a sample.
 const MOST_DOCUMENTS: usize = 25_000;
 
-/// Past this many clusters, an atlas holds the largest, since laying them out is quadratic.
+/// Past this many clusters, a layout holds the largest, since laying them out is quadratic.
 const MOST_CLUSTERS: usize = 2_000;
 
 /// A flat view that keeps less of the spread than this would pile clusters on each other.
@@ -38,7 +38,7 @@ const OWN_TERMS: usize = 10;
 
 pub(crate) type Point = [f64; 2];
 
-pub(crate) struct Atlas {
+pub(crate) struct Layout {
     pub view: View,
     /// By falling size.
     pub regions: Vec<Region>,
@@ -85,14 +85,14 @@ struct Patch {
     dots: Vec<Point>,
 }
 
-impl Atlas {
+impl Layout {
     pub fn of(fit: Clustering) -> Self {
         let all = &fit.outcome.clusters;
         let mut clusters: Vec<usize> = (0..all.len()).collect();
         clusters.sort_by_key(|&cluster| std::cmp::Reverse(all[cluster].size));
         clusters.truncate(MOST_CLUSTERS);
 
-        let mut entries = choose_entries(fit.outcome, &clusters);
+        let mut entries = choose_entries(fit, &clusters);
         let row_of = |entry: &Entry| fit.document_of.binary_search(&DocId(entry.document as u32)).ok();
         let label = |entry: &Entry| row_of(entry).and(entry.region).map_or(NONE, |region| region as u32);
         let groups = members(&entries.iter().map(label).collect::<Vec<_>>(), clusters.len());
@@ -119,12 +119,6 @@ pub(crate) fn own_terms(fit: Clustering, row: usize) -> Vec<(u32, f64)> {
     least(weights, OWN_TERMS).into_iter().map(|(weight, column)| (column, -weight)).collect()
 }
 
-/// What each of these columns is called. They may repeat.
-pub(crate) fn words(fit: Clustering, columns: impl Iterator<Item = u32>) -> BTreeMap<u32, String> {
-    let columns: hashbrown::HashSet<u32> = columns.collect();
-    columns.into_iter().filter_map(|column| Some((column, fit.vectorizer.word(column)?))).collect()
-}
-
 /// A row's values in the input's own units, if it is a point.
 pub(crate) fn coordinates(fit: Clustering, row: usize) -> Option<Vec<f64>> {
     let frame = fit.vectorizer.frame()?;
@@ -132,25 +126,33 @@ pub(crate) fn coordinates(fit: Clustering, row: usize) -> Option<Vec<f64>> {
 }
 
 /// Every document of `clusters` or of none or, if they are too many, one of each cluster and a sample of the rest.
-fn choose_entries(outcome: &Outcome, clusters: &[usize]) -> Vec<Entry> {
-    let regions: hashbrown::HashMap<u32, usize> =
-        clusters.iter().enumerate().map(|(region, &cluster)| (outcome.clusters[cluster].id, region)).collect();
-    let mut is_shown = vec![false; clusters.len()];
-    let (mut chosen, mut rest) = (Vec::new(), Vec::new());
-    for (at, document) in outcome.documents.iter().enumerate() {
-        match document.cluster.map(|number| regions.get(&number)) {
-            Some(None) => {}
-            Some(Some(&region)) if !is_shown[region] && document.duplicate_of.is_none() => {
-                is_shown[region] = true;
-                chosen.push(at);
-            }
-            _ => rest.push(at),
+/// For articles that sample is the one whose texts were kept.
+fn choose_entries(fit: Clustering, clusters: &[usize]) -> Vec<Entry> {
+    let Outcome { documents, clusters: all, .. } = fit.outcome;
+    let regions: HashMap<u32, usize> =
+        clusters.iter().enumerate().map(|(region, &cluster)| (all[cluster].id, region)).collect();
+    let region = |at: usize| regions.get(&documents[at].cluster?).copied();
+    let is_whole = |at: usize| fit.vectorizer.text().is_none() || fit.texts.get(DocId(at as u32)).is_some();
+
+    let mut firsts: Vec<Option<usize>> = vec![None; clusters.len()];
+    for at in (0..documents.len()).filter(|&at| documents[at].duplicate_of.is_none()) {
+        let Some(region) = region(at) else { continue };
+        if firsts[region].is_none_or(|first| !is_whole(first) && is_whole(at)) {
+            firsts[region] = Some(at);
         }
     }
+    let may_be_drawn = |&at: &usize| {
+        is_whole(at) && region(at).map_or(documents[at].cluster.is_none(), |region| firsts[region] != Some(at))
+    };
+    let rest: Vec<usize> = (0..documents.len()).filter(may_be_drawn).collect();
+    let mut chosen: Vec<usize> = firsts.iter().flatten().copied().collect();
     let drawn = draw(rest.len(), MOST_DOCUMENTS - chosen.len(), &mut Random::seed_from_u64(0));
     chosen.extend(drawn.into_iter().map(|at| rest[at as usize]));
     chosen.sort_unstable();
-    let region = |document: usize| outcome.documents[document].cluster.map(|number| regions[&number]);
+
+    // A copy is shown under its original, or not at all.
+    let ids: HashSet<&str> = chosen.iter().map(|&at| documents[at].id.as_str()).collect();
+    chosen.retain(|&at| documents[at].duplicate_of.as_deref().is_none_or(|original| ids.contains(original)));
     chosen.into_iter().map(|document| Entry { document, region: region(document), dot: None }).collect()
 }
 
@@ -178,7 +180,7 @@ fn lay_out(space: &impl Space, fit: Clustering, clusters: &[usize], groups: &[Ve
             return (View::Principal { kept: flat.kept }, patches.collect());
         }
     }
-    let by_number: hashbrown::HashMap<_, _> = fit.topics.ids.iter().map(|id| id.0).zip(&fit.topics.centers).collect();
+    let by_number: HashMap<_, _> = fit.topics.ids.iter().map(|id| id.0).zip(&fit.topics.centers).collect();
     let centers: Vec<_> = clusters.map(|cluster| by_number[&cluster.id]).collect();
     (View::Islands, islands::lay_out(space, &centers, groups))
 }

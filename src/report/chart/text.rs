@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::report::printable;
 
-/// Displays as the content of an element or a quoted attribute, in HTML or XML.
+/// Displays as the content of an element or a quoted attribute, in XML.
 pub(crate) struct Escaped<T>(pub T);
 
 impl<T: AsRef<str>> fmt::Display for Escaped<T> {
@@ -26,11 +26,11 @@ impl<T: AsRef<str>> fmt::Display for Escaped<T> {
 /// A generous guess at a letter's width in bold sans-serif type, since the viewer chooses the font.
 fn letter_ems(letter: char) -> f64 {
     match letter {
-        'i' | 'j' | 'l' | 'f' | 't' | 'r' | 'I' | ' ' | '.' | ',' | '\'' | '(' | ')' | '-' => 0.4,
-        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' => 1.0,
-        'a'..='z' | '0'..='9' => 0.63,
+        'i' | 'j' | 'l' | 'f' | 't' | 'r' | 'I' | ' ' | '.' | ',' | '\'' | '(' | ')' | '-' => 0.44,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' => 1.05,
+        'a'..='z' | '0'..='9' => 0.69,
         _ if letter.width() == Some(2) => 1.05,
-        _ => 0.78,
+        _ => 0.8,
     }
 }
 
@@ -38,10 +38,11 @@ pub(super) fn ems(text: &str) -> f64 {
     text.chars().map(letter_ems).sum()
 }
 
-/// The text, ending in an ellipsis if it is wider than `most_ems`.
+/// The printable text, ending in an ellipsis if it is wider than `most_ems`.
 pub(crate) fn fitted(text: &str, most_ems: f64) -> String {
-    if ems(text) <= most_ems {
-        return text.to_owned();
+    let text = printable(text);
+    if ems(&text) <= most_ems {
+        return text.into_owned();
     }
     let widths = text.chars().scan(letter_ems('…'), |width, letter| {
         *width += letter_ems(letter);
