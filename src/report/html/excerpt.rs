@@ -13,7 +13,8 @@ pub(super) fn excerpt(text: &str, tokens: &Tokens, headline: &str, length: usize
         while lines.next_if(|&(line, _)| !line.trim().is_empty()).is_some() {}
     }
     let mut lines = lines.filter_map(|(line, counts)| counts.then_some(line)).peekable();
-    lines.next_if(|line| is_headline(line));
+    // A headline may have lost its ending, such as the outlet's name.
+    lines.next_if(|line| letters(line).starts_with(&letters(headline)) && !headline.is_empty());
 
     // Spaces may yet be taken out, so more is gathered than is kept.
     let (mut opening, mut letters) = (String::new(), 0);
