@@ -55,7 +55,11 @@ fn the_page_shows_the_scores_clusters_and_documents_of_the_json() {
         assert_eq!(card.matches("<i style").count(), 10);
         assert!(items(&cluster["examples"]).iter().all(|id| card.contains(id.as_str().unwrap())));
         for (label, cell) in labels.iter().zip(row.split("<td").skip(1)) {
-            assert_eq!(cluster["label_counts"][label].as_u64(), cell.contains("<button").then(|| between(between(cell, "<button", "/button>"), ">", "<").parse().unwrap()));
+            assert_eq!(
+                cluster["label_counts"][label].as_u64(),
+                cell.contains("<button")
+                    .then(|| between(between(cell, "<button", "/button>"), ">", "<").parse().unwrap())
+            );
         }
     }
 

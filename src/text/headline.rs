@@ -16,22 +16,21 @@ pub(crate) fn openings(text: &str, writing: Writing) -> impl Iterator<Item = (&s
 
 fn shorten(line: &str, writing: Writing) -> String {
     let end = line.char_indices().nth(MOST_CHARACTERS).map_or(line.len(), |(end, _)| end);
-    let kept = &line[..end];
-    let mut headline = String::with_capacity(end + '…'.len_utf8());
-    if writing == Writing::SpacedChinese {
-        for word in kept.split_whitespace() {
-            // The spaces were put there for machines; only those between Latin words are the writer's.
-            let is_latin = |letter: char| letter < '\u{2000}' && letter.is_alphanumeric();
-            if headline.ends_with(is_latin) && word.starts_with(is_latin) {
-                headline.push(' ');
-            }
-            headline.push_str(word);
+    as_written(&line[..end], writing) + if end < line.len() { "…" } else { "" }
+}
+
+/// The text without the spaces that were put into Chinese for machines. Only those between Latin words are the writer's.
+pub(crate) fn as_written(text: &str, writing: Writing) -> String {
+    if writing != Writing::SpacedChinese {
+        return text.to_owned();
+    }
+    let is_latin = |letter: char| letter < '\u{2000}' && letter.is_alphanumeric();
+    let mut written = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if written.ends_with(is_latin) && word.starts_with(is_latin) {
+            written.push(' ');
         }
-    } else {
-        headline.push_str(kept);
+        written.push_str(word);
     }
-    if end < line.len() {
-        headline.push('…');
-    }
-    headline
+    written
 }

@@ -19,7 +19,7 @@ mod terms;
 mod unspaced;
 
 pub(crate) use endings::{Spaces, endings};
-pub(crate) use headline::openings;
+pub(crate) use headline::{as_written, openings};
 pub use language::Language;
 pub(crate) use normalize::normalize;
 pub(crate) use rules::{StopList, TermRules};

@@ -42,7 +42,7 @@ pub(crate) enum Writing {
 
 impl Writing {
     /// Judges by first bytes, from the first Han character or kana on.
-    pub(super) fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         let is_kana = |pair: &[u8]| (pair[0] == 0xE3) & (0x81..=0x83).contains(&pair[1]);
         let bytes = text.as_bytes();
         let is_western = |chunk: &&[u8; 32]| chunk.iter().fold(0, |most, &byte| byte.max(most)) < 0xE3;

@@ -63,7 +63,11 @@ impl<'a> Chart<'a> {
 
     /// The cluster and the colour of each region, largest first.
     pub fn clusters(&self) -> impl ExactSizeIterator<Item = (&'a Cluster, &'static str)> {
-        self.layout.regions.iter().map(|region| &self.outcome.clusters[region.cluster]).zip(self.colours.iter().copied())
+        self.layout
+            .regions
+            .iter()
+            .map(|region| &self.outcome.clusters[region.cluster])
+            .zip(self.colours.iter().copied())
     }
 
     /// "5 topics in 2,454 articles", with near copies counted once.

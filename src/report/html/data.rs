@@ -185,11 +185,12 @@ fn documents(chart: &Chart, facets: &Facets, excerpts: Vec<String>, terms: Vec<V
     let rare = |name: &Option<String>, commonest: &Commonest| {
         name.as_deref().filter(|name| commonest.is_others(commonest.place(name))).map(|name| fitted(name, LABEL_EMS))
     };
-    let headline = |entry: &Entry, record: &Assignment| {
-        match entry.dot.and_then(|(row, _)| layout::coordinates(chart.fit.clustering(), row)) {
-            Some(coordinates) => Some(chart::point(&coordinates)),
-            None => Some(fitted(&record.headline, LINE_EMS)).filter(|headline| !headline.is_empty()),
-        }
+    let headline = |entry: &Entry, record: &Assignment| match entry
+        .dot
+        .and_then(|(row, _)| layout::coordinates(chart.fit.clustering(), row))
+    {
+        Some(coordinates) => Some(chart::point(&coordinates)),
+        None => Some(fitted(&record.headline, LINE_EMS)).filter(|headline| !headline.is_empty()),
     };
     let url = |url: &String| (url.len() <= LONGEST_URL).then(|| printable(url).into_owned());
     Documents {

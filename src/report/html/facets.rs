@@ -130,8 +130,9 @@ impl<'a> Facets<'a> {
         if let Some(whole) = count_by(&rows, &FACETS) {
             return vec![whole];
         }
-        let with_topics =
-            |&facet| count_by(&rows, &["copy", "topic", "subtopic", facet]).or_else(|| count_by(&rows, &["copy", facet]));
+        let with_topics = |&facet| {
+            count_by(&rows, &["copy", "topic", "subtopic", facet]).or_else(|| count_by(&rows, &["copy", facet]))
+        };
         let all_but_stories = count_by(&rows, &["copy", "topic", "subtopic", "period", "source", "label"]);
         let single: &[&str] = if all_but_stories.is_some() { &["story"] } else { &FACETS[3..] };
         all_but_stories.into_iter().chain(single.iter().filter_map(with_topics)).collect()

@@ -21,8 +21,11 @@ pub(super) fn facts(chart: &Chart, facets: &Facets) -> Vec<String> {
         true => first.to_string(),
         false => words.fill("span", &[&first.to_string(), &last.to_string()]),
     });
-    let counts =
-        [("sources", facets.sources.distinct), ("withoutTopic", summary.unassigned), ("foldedCopies", summary.duplicates)];
+    let counts = [
+        ("sources", facets.sources.distinct),
+        ("withoutTopic", summary.unassigned),
+        ("foldedCopies", summary.duplicates),
+    ];
     let counts = counts.into_iter().filter(|&(_, count)| count > 0).map(|(key, count)| words.count(key, count));
     span.into_iter().chain(counts).collect()
 }
@@ -41,7 +44,9 @@ pub(super) fn scores<'a>(chart: &'a Chart) -> Vec<Score<'a>> {
         ("Calinski–Harabasz", scores.calinski_harabasz.map(|ratio| format!("{ratio:.2}")), "ratioMeans"),
         ("WCSS", Some(decimal(summary.wcss)), "wcssMeans"),
     ];
-    all.into_iter().filter_map(|(name, value, key)| Some(Score { name, value: value?, meaning: words.get(key) })).collect()
+    all.into_iter()
+        .filter_map(|(name, value, key)| Some(Score { name, value: value?, meaning: words.get(key) }))
+        .collect()
 }
 
 pub(super) fn footer(chart: &Chart) -> String {
