@@ -3,7 +3,7 @@
 use super::text::{ems, fitted};
 use super::{Chart, FRAME};
 use crate::analysis::Cluster;
-use crate::analysis::layout::{Point, View};
+use crate::analysis::layout::Point;
 
 /// In pixels.
 pub(crate) const NAME_SIZE: f64 = 13.0;
