@@ -85,7 +85,7 @@ function createList() {
     const shown = new Set(copiesOf.size > 0 ? listed : []);
     const aside = view.copies ? 0 : rowsIn(data.facets, { ...view, copies: true }, result.found).filter(isAside).length;
     setText(byId("chosen"), names.join(" · ") || say("allRows"));
-    setText(byId("about"), chosen.findLast(({ terms }) => terms)?.terms ?? "");
+    setText(byId("about"), chosen.findLast(({ terms }) => terms)?.terms ?? say("hint"));
     setText(byId("remarks"), [...result.remarks, aside > 0 ? say("hiddenCopies", aside) : ""].join(" ").trim());
     [order.value, byId("unfold").checked, marks] = [orderInView(), view.copies, result.marks];
     list(sorted(listed, orderInView()));
