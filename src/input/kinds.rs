@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Corpus, Points};
+use super::corpus::Corpus;
+use super::points::Points;
 use crate::support::counts::Counts;
 
 /// What to cluster or to assign.

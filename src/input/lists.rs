@@ -4,10 +4,11 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::columns::{clean_label, is_label_name};
-use super::error::{MAX_DOCUMENT, MAX_LIST, excerpt};
+use super::columns::clean_label;
+use super::error::{MAX_DOCUMENT, MAX_LIST, Problem, ReadError, excerpt};
+use super::names::{Role, role};
+use super::options::ReadOptions;
 use super::stream::{Stream, text_of};
-use super::{Problem, ReadError, ReadOptions};
 
 /// Reads stop words, separated by line ends, spaces or commas, and phrases in double quotes.
 /// `#` at the start of a line, or `|`, begins a comment.
@@ -41,7 +42,8 @@ pub fn read_dictionary(path: &Path, options: &ReadOptions) -> Result<Vec<String>
 pub fn read_labels(path: &Path, options: &ReadOptions, rows: usize) -> Result<Vec<Option<String>>, ReadError> {
     let text = read_text(path, options.charset()?, MAX_LIST)?;
     let labels = |text| str::lines(text).map(|line| unquote(line.trim()));
-    let below_header = text.split_once('\n').filter(|(first, _)| is_label_name(first)).map(|(_, rest)| rest);
+    let below_header =
+        text.split_once('\n').filter(|(first, _)| role(first) == Some(Role::Label)).map(|(_, rest)| rest);
     for text in below_header.into_iter().chain([&*text]) {
         // Blank lines are stray if there are just enough labels without them.
         let found = if labels(text).filter(|label| !label.is_empty()).count() == rows {
@@ -84,11 +86,7 @@ pub(crate) fn read_topics_text(path: &Path, options: &ReadOptions) -> Result<Str
 /// A whole file, with `\n` for every kind of line end.
 fn read_text(path: &Path, encoding: &'static Encoding, limit: usize) -> Result<String, ReadError> {
     let mut input = Stream::open(path, encoding)?;
-    let (bytes, _) = input.peek(limit + 1)?;
-    if bytes.len() > limit {
-        return Err(Problem::TooLarge { what: "this list", limit }.of(path));
-    }
-    match text_of(bytes, encoding) {
+    match text_of(input.whole(limit, "this list")?, encoding) {
         (_, true) => Err(Problem::Encoding(encoding.name()).of(path)),
         (text, _) if text.contains('\r') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         (text, _) => Ok(text.into_owned()),

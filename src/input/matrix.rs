@@ -7,9 +7,9 @@ use memchr::{memchr2_iter, memrchr2};
 use rayon::slice::ParallelSliceMut;
 use sprs::CsMatI;
 
-use super::error::{MAX_ENTRIES, MAX_SPARE_COLUMNS, MAX_SPARE_ROWS, excerpt};
+use super::error::{MAX_ENTRIES, MAX_SPARE_COLUMNS, MAX_SPARE_ROWS, Problem, ReadError, excerpt};
+use super::ordered;
 use super::stream::{Frame, Stream, count_line_ends};
-use super::{Problem, ReadError, ordered};
 use crate::support::memory::Blocks;
 
 /// A row and a column, from 0, and a value.

@@ -1,106 +1,156 @@
-//! What a path holds: one table, one article, or a folder of either.
+//! What a path holds, and whether the options fit it.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::{io, vec};
 
-use super::article::Articles;
-use super::folder::{self, Entry, Kind, Listing};
-use super::json::Framer;
-use super::labels::LabelRule;
-use super::source::{Source, Tables, open_member};
-use super::stream::Stream;
-use super::table::{Format, Origin, Table};
-use super::tally::Tally;
-use super::{Corpus, LabelSource, MAX_DOCUMENT, Problem, ReadError, ReadOptions, Reading, Skipped};
+use super::account::{Account, FEW, Loaded};
+use super::error::{MAX_DOCUMENT, Problem, ReadError};
+use super::files::{ArticleFiles, Files, size};
+use super::folder::{self, Entry};
+use super::formats::{self, Named, Opened};
+use super::names;
+use super::options::{LabelSource, ReadOptions};
+use super::paths::{DateRule, LabelRule};
+use super::source::{MANY_FILES, Queue, Source};
+use super::table::Table;
+use crate::support::message::Setting;
 
-pub(super) fn open<'a>(path: &Path, options: &ReadOptions) -> Result<Corpus<'a>, ReadError> {
-    let encoding = options.charset()?;
-    if options.label_column.is_some() && options.labels_from != LabelSource::Auto {
-        return Err(ReadError::Inapplicable {
-            setting: crate::support::message::Setting::LabelsFrom,
-            input: "a table read with --label-column",
-        });
+/// A corpus's batches, and what is known before they are read.
+pub(super) struct Plan<'a> {
+    pub source: Source<'a>,
+    pub account: Account,
+    /// Its documents, or its files.
+    pub total: Option<usize>,
+    /// The size on disk of its tables.
+    pub bytes: Option<u64>,
+    pub label_note: Option<String>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(source: Source<'a>) -> Self {
+        Self { source, account: Account::default(), total: None, bytes: None, label_note: None }
     }
-    if path == "-" {
-        options.check_labels_from("standard input")?;
-        options.check_json()?;
-        let input = Stream::new(io::stdin(), Path::new("standard input"), encoding)?;
-        return one_table(input, Some(Format::Json(Framer::Lines)), None, options);
-    }
-    let metadata = path.metadata().map_err(|error| Problem::Io(error).of(path))?;
-    if metadata.is_dir() {
+}
+
+pub(super) fn open<'a>(path: &Path, options: &ReadOptions) -> Result<Plan<'a>, ReadError> {
+    options.check()?;
+    if path != "-" && path.metadata().map_err(|error| Problem::Io(error).of(path))?.is_dir() {
         return open_folder(path, options);
     }
-    let id = folder::id_of(path.file_name().unwrap_or_default().as_ref());
-    let format = match Kind::of(&id) {
-        Kind::Unusable(problem) => return Err(problem.of(path)),
-        Kind::Table(format) => Some(format),
-        Kind::Article if options.table_flag().is_some() || !metadata.is_file() => None,
-        Kind::Article => {
-            let files = vec![Entry { id, path: path.to_owned() }];
-            // A file that was named on its own is not skipped: what is wrong with it is an error.
-            let articles = Articles { encoding, labels: LabelRule::None };
-            articles.read(path, &mut Vec::new()).map_err(|problem| problem.of(path))?;
-            return article_files(path, files, Vec::new(), options);
-        }
-    };
-    options.check_labels_from("a single table")?;
-    one_table(Stream::open(path, encoding)?, format, metadata.is_file().then_some(metadata.len()), options)
-}
-
-fn one_table<'a>(
-    input: Stream,
-    format: Option<Format>,
-    bytes: Option<u64>,
-    options: &ReadOptions,
-) -> Result<Corpus<'a>, ReadError> {
-    let root = input.path.clone();
-    let mut table = Table::open(input, format, Origin::default(), options)?;
-    let tally = Reading { notes: std::mem::take(&mut table.notes), ..Reading::default() }.into();
-    let (current, rest, options) = (Some(table), vec::IntoIter::default(), options.clone());
-    let tables = Tables { root, current, rest, labels: LabelRule::None, label_note: None, options };
-    Ok(Corpus {
-        source: Source::Tables(Box::new(tables)),
-        tally,
-        total: None,
-        bytes,
-        kept_columns: Vec::new(),
-        date_format: None,
-    })
-}
-
-fn open_folder<'a>(root: &Path, options: &ReadOptions) -> Result<Corpus<'a>, ReadError> {
-    let Listing { articles, tables, mut skipped } = folder::list(root)?;
-    let mut leave_out = |files: Vec<Entry>, reason: &str| {
-        skipped.extend(files.into_iter().map(|file| Skipped { id: file.id, reason: reason.to_owned() }));
-    };
-    let flag = options.table_flag();
-    if let (Some(flag), true) = (flag, tables.is_empty()) {
-        return Err(ReadError::Inapplicable { setting: flag, input: "a folder with no tables" });
+    let id = folder::id_of(path.file_name().unwrap_or_default().as_ref()).into_owned();
+    let entry = Entry { named: Named::of(&id).map_err(|problem| problem.of(path))?, id, path: path.to_owned() };
+    if options.labels_from != LabelSource::Name || entry.named.is_table() || !path.is_file() {
+        options.check_labels_from("a single file")?;
     }
-    if !tables.is_empty() && (flag.is_some() || tables_prevail(&tables, &articles)) {
-        let mut failure = None;
-        let mut attempts = tables.iter().map(|entry| open_member(entry, LabelRule::None, options));
-        if attempts.any(|attempt| attempt.map_err(|error| _ = failure.get_or_insert(error)).is_ok()) {
-            leave_out(articles, "not a table, in a folder of tables");
-            return table_files(root, tables, skipped, options);
+    let alone = std::slice::from_ref(&entry);
+    let (labels, label_note) = path_labels(alone, options.labels_from)?;
+    let (options, dates, articles) = (options.clone(), DateRule::choose(alone), ArticleFiles::default());
+    let mut files =
+        Files { options, labels, dates, kept_columns: Arc::default(), in_folder: false, are_few: true, articles };
+    let mut loaded = Loaded::default();
+    let mut current = files.open(entry.clone(), &mut Vec::new(), &mut loaded)?;
+    if let Some(table) = current.as_mut().filter(|_| files.options.keep_columns.is_some()) {
+        // A pipe cannot be read twice, so its first rows must do.
+        let is_known = table.contents.piped || !table.contents.header.is_empty();
+        let names = if is_known { table.survey.names.clone() } else { column_names(&files, alone)? };
+        files.kept_columns = kept_columns(&files.options, &names).map_err(|problem| problem.of(path))?;
+        table.keep(Arc::clone(&files.kept_columns));
+    }
+    let bytes = path.is_file().then(|| size(path));
+    let queue = Queue { files: Arc::new(files), loaded: Some(loaded), current, rest: VecDeque::new(), are_many: false };
+    Ok(Plan { bytes, label_note, ..Plan::of(Source::Files(Box::new(queue))) })
+}
+
+fn open_folder<'a>(root: &Path, options: &ReadOptions) -> Result<Plan<'a>, ReadError> {
+    let (entries, account) = folder::list(root)?;
+    let tables = entries.iter().filter(|entry| entry.named.is_table()).count();
+    let (labels, label_note) = if tables > 0 && tables * 2 <= entries.len() + 1 && tables < entries.len() {
+        let articles: Vec<_> = entries.iter().filter(|entry| !entry.named.is_table()).cloned().collect();
+        path_labels(&articles, options.labels_from)?
+    } else {
+        path_labels(&entries, options.labels_from)?
+    };
+    let (dates, articles) = (DateRule::choose(&entries), ArticleFiles::among(&entries));
+    let mut files = Files {
+        options: options.clone(),
+        labels,
+        dates,
+        kept_columns: Arc::default(),
+        in_folder: true,
+        are_few: entries.len() < FEW,
+        articles,
+    };
+
+    if options.sheet.is_some() && !entries.iter().any(|entry| entry.named == Named::Workbook) {
+        return Err(ReadError::Inapplicable { setting: Setting::Sheet, input: "a folder with no workbooks" });
+    } else if options.lines && !entries.iter().any(|entry| entry.named == Named::Text) {
+        return Err(ReadError::Inapplicable { setting: Setting::Lines, input: "a folder with no text files" });
+    } else if let Some(setting) = options.table_flag() {
+        let has_rows = |entry: &Entry| entry.named.is_table() || !matches!(rows_of(&files, entry), Ok(None));
+        if tables == 0 && !entries.iter().take(MANY_FILES).any(has_rows) {
+            return Err(ReadError::Inapplicable { setting, input: "a folder with no tables" });
         }
-        if let Some(error) = failure.filter(|_| flag.is_some() || articles.is_empty()) {
-            return Err(error);
+        if options.keep_columns.is_some() || options.given_columns().next().is_some() {
+            let names = column_names(&files, &entries)?;
+            let missing = options.given_columns().find(|(_, name)| names::find(name, &names).is_none());
+            if let Some((setting, name)) = missing.filter(|_| !names.is_empty()) {
+                return Err(Problem::NoSuchColumn { setting, name: name.to_owned(), columns: names }.of(root));
+            }
+            files.kept_columns = kept_columns(options, &names).map_err(|problem| problem.of(root))?;
         }
     }
-    leave_out(tables, "a table among article files; pass it to --corpus to read it");
-    article_files(root, articles, skipped, options)
+
+    // A large table with no text, such as one of embeddings, will be skipped. Small ones are not worth opening twice.
+    let is_streamed = |entry: &Entry| matches!(entry.named, Named::Delimited(_) | Named::Json | Named::JsonLines);
+    let counted =
+        |entry: &Entry| Some(size(&entry.path)).filter(|&n| n <= MAX_DOCUMENT as u64 || rows_of(&files, entry).is_ok());
+    let bytes = entries.iter().all(is_streamed).then(|| entries.iter().filter_map(counted).sum());
+    let (total, are_many) = ((tables * 2 < entries.len()).then_some(entries.len()), entries.len() > MANY_FILES);
+    let queue = Queue { files: Arc::new(files), loaded: None, current: None, rest: entries.into(), are_many };
+    Ok(Plan { source: Source::Files(Box::new(queue)), account, total, bytes, label_note })
 }
 
-/// Whether the tables are the corpus: they outnumber the other files, or dwarf a handful of notes.
-fn tables_prevail(tables: &[Entry], articles: &[Entry]) -> bool {
-    tables.len() > articles.len() || (articles.len() < 10 && size(tables) > 4 * size(articles))
+/// A file's table, unless it is one article.
+fn rows_of(files: &Files, Entry { id, path, named }: &Entry) -> Result<Option<Table>, ReadError> {
+    match formats::open(path, *named, &files.options, files.in_folder, &mut Vec::new()) {
+        Ok(Opened::Rows(contents)) => Table::open(contents, path, files.origin(id), &files.options).map(Some),
+        Err(error) if named.is_table() => Err(error),
+        _ => Ok(None),
+    }
 }
 
-fn size(files: &[Entry]) -> u64 {
-    files.iter().filter_map(|file| file.path.metadata().ok()).map(|metadata| metadata.len()).sum()
+/// The names of the columns of these files, as far as it takes to find those that the options ask for.
+fn column_names(files: &Files, entries: &[Entry]) -> Result<Vec<String>, ReadError> {
+    let (options, mut all, mut known) = (&files.options, Vec::new(), hashbrown::HashSet::new());
+    let is_enough = |names: &[String]| {
+        !options.keeps_all()
+            && kept_columns(options, names).is_ok()
+            && options.given_columns().all(|(_, name)| names::find(name, names).is_some())
+    };
+    for table in entries.iter().filter_map(|entry| rows_of(files, entry).ok()?) {
+        let names = if is_enough(&table.survey.names) { table.survey.names } else { table.all_names()? };
+        all.extend(names.into_iter().filter(|name| known.insert(name.clone())));
+        if is_enough(&all) {
+            break;
+        }
+    }
+    Ok(all)
+}
+
+fn kept_columns(options: &ReadOptions, names: &[String]) -> Result<Arc<[String]>, Problem> {
+    let find = |name: &str| {
+        let missing =
+            || Problem::NoSuchColumn { setting: Setting::KeepColumns, name: name.to_owned(), columns: names.to_vec() };
+        names::find(name, names).map(|at| names[at].clone()).ok_or_else(missing)
+    };
+    match &options.keep_columns {
+        None => Ok(Arc::default()),
+        Some(_) if options.keeps_all() => {
+            Ok((0..names.len()).filter(|&at| names::within(names, at).is_empty()).map(|at| names[at].clone()).collect())
+        }
+        Some(list) => names::split(list, names).into_iter().map(find).collect(),
+    }
 }
 
 /// The rule for labels from paths, and its sentence for the report.
@@ -108,48 +158,8 @@ fn path_labels(files: &[Entry], source: LabelSource) -> Result<(LabelRule, Optio
     let rule = LabelRule::choose(source, files);
     let note = rule.describe(files);
     if note.is_none() && !files.is_empty() && !matches!(rule, LabelRule::None) {
-        return Err(ReadError::Inapplicable {
-            setting: crate::support::message::Setting::LabelsFrom,
-            input: "these files, whose paths hold no such label",
-        });
+        let input = "these files, whose paths hold no such label";
+        return Err(ReadError::Inapplicable { setting: Setting::LabelsFrom, input });
     }
     Ok((rule, note))
-}
-
-fn table_files<'a>(
-    root: &Path,
-    files: Vec<Entry>,
-    mut skipped: Vec<Skipped>,
-    options: &ReadOptions,
-) -> Result<Corpus<'a>, ReadError> {
-    skipped.sort_by(|a, b| a.id.cmp(&b.id));
-    let (labels, label_note) = path_labels(&files, options.labels_from)?;
-    // A large table with no text, such as one of embeddings, will be skipped. Small ones are not worth opening twice.
-    let counts = |file, size| size <= MAX_DOCUMENT as u64 || open_member(file, labels, options).is_ok();
-    let bytes =
-        files.iter().filter_map(|file| Some(file.path.metadata().ok()?.len()).filter(|&size| counts(file, size)));
-    let (root, bytes, options) = (root.to_owned(), Some(bytes.sum()), options.clone());
-    let tables = Tables { root, current: None, rest: files.into_iter(), labels, label_note, options };
-    let tally = Reading { skipped, ..Reading::default() }.into();
-    Ok(Corpus {
-        source: Source::Tables(Box::new(tables)),
-        tally,
-        total: None,
-        bytes,
-        kept_columns: Vec::new(),
-        date_format: None,
-    })
-}
-
-fn article_files<'a>(
-    root: &Path,
-    files: Vec<Entry>,
-    skipped: Vec<Skipped>,
-    options: &ReadOptions,
-) -> Result<Corpus<'a>, ReadError> {
-    let (labels, note) = path_labels(&files, options.labels_from)?;
-    let tally = Tally::from(Reading { skipped, notes: Vec::from_iter(note), ..Reading::default() });
-    let (total, articles) = (Some(files.len()), Arc::new(Articles { encoding: options.charset()?, labels }));
-    let source = Source::Files { root: root.to_owned(), articles, files: files.into_iter() };
-    Ok(Corpus { source, tally, total, bytes: None, kept_columns: Vec::new(), date_format: None })
 }

@@ -2,7 +2,8 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::ReadError;
+use super::delimited::Separator;
+use super::error::ReadError;
 use crate::support::choice::choice;
 use crate::support::message::Setting;
 
@@ -77,19 +78,72 @@ impl ReadOptions {
         Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| ReadError::UnknownEncoding(label.clone()))
     }
 
-    /// The first option in use that has a meaning only for tables.
-    pub(super) fn table_flag(&self) -> Option<Setting> {
-        let flags = [
-            (Setting::TextColumn, self.text_column.is_some()),
-            (Setting::LabelColumn, self.label_column.is_some()),
-            (Setting::IdColumn, self.id_column.is_some()),
-            (Setting::NoHeader, self.no_header),
-        ];
-        flags.into_iter().find(|&(_, used)| used).map(|(flag, _)| flag)
+    pub(super) fn cell_separator(&self) -> Option<Separator> {
+        Separator::named(self.separator.as_ref()?)
     }
 
-    pub(super) fn check_json(&self) -> Result<(), ReadError> {
-        if self.no_header { Err(ReadError::Inapplicable { setting: Setting::NoHeader, input: "JSON" }) } else { Ok(()) }
+    /// Refuses options that are wrong whatever the input is.
+    pub(super) fn check(&self) -> Result<(), ReadError> {
+        self.charset()?;
+        let (setting, input) = if self.label_column.is_some() && self.labels_from != LabelSource::Auto {
+            (Setting::LabelsFrom, "a table whose label column is named")
+        } else if self.separator.is_some() && self.cell_separator().is_none() {
+            (Setting::Separator, "any table if it is empty, over 15 bytes, or holds a quote or a line end")
+        } else if self.separator.is_some() && self.lines {
+            (Setting::Separator, "lines that are read whole")
+        } else {
+            return Ok(());
+        };
+        Err(ReadError::Inapplicable { setting, input })
+    }
+
+    /// The columns that are named for a role other than the text.
+    pub(super) fn given_columns(&self) -> impl Iterator<Item = (Setting, &str)> {
+        let columns = [
+            (Setting::LabelColumn, &self.label_column),
+            (Setting::IdColumn, &self.id_column),
+            (Setting::DateColumn, &self.date_column),
+            (Setting::SourceColumn, &self.source_column),
+            (Setting::UrlColumn, &self.url_column),
+        ];
+        columns.into_iter().filter_map(|(setting, name)| Some((setting, name.as_deref()?)))
+    }
+
+    pub(super) fn forget_columns(&mut self, unwanted: impl Fn(&str) -> bool) {
+        let Self { text_column, label_column, id_column, date_column, source_column, url_column, .. } = self;
+        for name in [text_column, label_column, id_column, date_column, source_column, url_column] {
+            name.take_if(|name| unwanted(name));
+        }
+    }
+
+    pub(super) fn keeps_all(&self) -> bool {
+        self.keep_columns.as_ref().is_some_and(|names| names.trim().eq_ignore_ascii_case("all"))
+    }
+
+    /// The first option in use that has a meaning only for tables.
+    pub(super) fn table_flag(&self) -> Option<Setting> {
+        let others = [
+            (Setting::NoHeader, self.no_header),
+            (Setting::Separator, self.separator.is_some()),
+            (Setting::KeepColumns, self.keep_columns.is_some()),
+        ];
+        (self.text_column.as_ref().map(|_| Setting::TextColumn))
+            .or(self.given_columns().next().map(|(setting, _)| setting))
+            .or(others.into_iter().find(|&(_, used)| used).map(|(setting, _)| setting))
+    }
+
+    /// Refuses the first of these settings that is in use, since it has no meaning for `input`.
+    pub(super) fn refuse(&self, settings: &[Setting], input: &'static str) -> Result<(), ReadError> {
+        let is_used = |setting: &&Setting| match setting {
+            Setting::TextColumn => self.text_column.is_some(),
+            Setting::KeepColumns => self.keep_columns.is_some(),
+            Setting::NoHeader => self.no_header,
+            Setting::Lines => self.lines,
+            Setting::Separator => self.separator.is_some(),
+            Setting::Sheet => self.sheet.is_some(),
+            _ => self.given_columns().any(|(given, _)| given == **setting),
+        };
+        settings.iter().find(is_used).map_or(Ok(()), |&setting| Err(ReadError::Inapplicable { setting, input }))
     }
 
     /// Refuses a source of labels that `input`, which is not a folder, cannot supply.

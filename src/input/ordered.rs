@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::ReadError;
+use super::error::ReadError;
 
 /// Finished jobs, per worker, that may wait for an earlier one.
 const BACKLOG: usize = 12;
@@ -83,7 +83,7 @@ pub(super) fn map<J, T: Send>(
     run(&mut vec![(); rayon::current_num_threads()], next, |(), job| work(job), sink)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -3,15 +3,21 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::columns::{self, Columns, clean_label};
-use super::delimited::{SampleRow, Separator, usual_width};
-use super::error::{excerpt, list};
+use super::columns::{Columns, clean_label};
+use super::delimited::{SampleRow, Separator, check_width, usual_width};
+use super::error::{Problem, ReadError, excerpt, list};
+use super::names::{self, Role};
+use super::options::{LabelSource, ReadOptions};
+use super::ordered;
 use super::stream::{Records, Stream, count_line_ends, text_of};
-use super::{LabelSource, Problem, ReadError, ReadOptions, ordered};
+use super::text_columns::TextColumns;
 use crate::support::memory::Blocks;
+use crate::support::message::Setting;
 
 const SAMPLE_BYTES: usize = 4 << 20;
 const SAMPLE_ROWS: usize = 500;
+/// What data frames and databases call a row's number, in the form that `names::fold` gives.
+const INDEX_NAMES: [&str; 8] = ["index", "idx", "level0", "unnamed0", "unnamed01", "row", "rowid", "rownames"];
 
 /// Points of equal width, with what their file says about them.
 #[derive(Clone, Debug, Default)]
@@ -32,20 +38,16 @@ pub struct Points {
 
 /// Reads rows of numbers separated by tabs, commas, semicolons, bars or spaces.
 pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadError> {
-    if options.text_column.is_some() {
-        return Err(ReadError::Inapplicable { setting: crate::support::message::Setting::TextColumn, input: "points" });
-    }
+    use Setting::{DateColumn, KeepColumns, Lines, Sheet, SourceColumn, TextColumn, UrlColumn};
+    options.check()?;
+    options.refuse(&[TextColumn, DateColumn, SourceColumn, UrlColumn, KeepColumns, Lines, Sheet], "points")?;
     options.check_labels_from("points")?;
     let encoding = options.charset()?;
     let mut input = Stream::open(path, encoding)?;
     let (layout, mut points) = Layout::read(&mut input, options)?;
     let mut blocks = Blocks::default();
     ordered::map(
-        || {
-            let mut records = Records::default();
-            input.fill(&mut records, false, |bytes, at_end| layout.separator.frame(bytes, at_end))?;
-            Ok((records.len() > 0).then_some(records))
-        },
+        || input.next_records(|bytes, at_end| layout.separator.frame(bytes, at_end)),
         |records| {
             let has_text = layout.label.or(layout.id).is_some();
             match records.iter().find(|(_, record)| has_text && text_of(record, encoding).1) {
@@ -86,7 +88,9 @@ impl Layout {
     fn read(input: &mut Stream, options: &ReadOptions) -> Result<(Self, Points), ReadError> {
         let path = input.path.clone();
         let (head, at_end) = input.peek(SAMPLE_BYTES)?;
-        let (separator, rows) = sample(head, at_end);
+        check_width(head).map_err(|problem| problem.at(&path, 1))?;
+        let separator = options.cell_separator().unwrap_or_else(|| likeliest_separator(head, at_end));
+        let rows = separator.sample(head, at_end, SAMPLE_ROWS);
         let (header, first) = find_start(&rows, options).map_err(|(row, problem)| match rows.get(row) {
             Some(row) => problem.at(&path, 1 + count_line_ends(&head[..row.offset])),
             None => problem.of(&path),
@@ -96,25 +100,33 @@ impl Layout {
 
         let column =
             |column: usize| data.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| !cell.is_empty());
-        let mut names = header.map_or_else(|| columns::numbered(usual_width(data).0), |row| row.cells.clone());
+        let mut names = header.map_or_else(|| names::numbered(usual_width(data).0), |row| row.cells.clone());
         while names.last().is_some_and(|name| name.is_empty() || header.is_none())
             && column(names.len() - 1).next().is_none()
         {
             names.pop();
         }
-        let (Columns { label, mut id, .. }, missing) = Columns::choose(&names, options);
-        if let Some(problem) = missing {
-            return Err(problem.of(&path));
+        if let Some((setting, name)) = options.given_columns().find(|(_, name)| names::find(name, &names).is_none()) {
+            return Err(Problem::NoSuchColumn { setting, name: name.to_owned(), columns: names }.of(&path));
         }
-        // pandas and R write their row index as a first column with no name.
-        let index = names.first().is_some_and(|name| name.is_empty() || name == "Unnamed: 0").then_some(0);
-        id = id.or(index);
+        let Columns { label, id, .. } = Columns::find(&names, &TextColumns::default(), options);
+        // pandas and R write their row index as a first column with no name. A price index has no whole, distinct values.
+        let is_index = |&at: &usize| {
+            let mut seen = hashbrown::HashSet::new();
+            let mut numbers_rows =
+                || column(at).all(|cell| cell.parse::<u64>().is_ok_and(|number| seen.insert(number)));
+            (at == 0 && (names[0].is_empty() || names[0] == "Unnamed: 0"))
+                || (names.len() > 1 && INDEX_NAMES.contains(&&*names::fold(&names[at])) && numbers_rows())
+        };
+        let indexes: Vec<_> = (0..names.len()).filter(|&at| Some(at) != label).filter(is_index).collect();
+        let id = id.or(indexes.first().copied());
         let is_words = |&at: &usize| {
-            let unwanted_label = options.labels_from == LabelSource::None && columns::is_label_name(&names[at]);
+            let unwanted_label =
+                options.labels_from == LabelSource::None && names::role(&names[at]) == Some(Role::Label);
             let is_word = |cell: &String| cell.starts_with(char::is_alphabetic) && !is_number(cell);
             unwanted_label || (column(at).next().is_some() && column(at).all(is_word))
         };
-        let others = (0..names.len()).filter(|&at| ![label, id, index].contains(&Some(at)));
+        let others = (0..names.len()).filter(|&at| ![label, id].contains(&Some(at)) && !indexes.contains(&at));
         let (words, coordinates): (Vec<_>, Vec<_>) = others.partition(is_words);
         if coordinates.is_empty() {
             return Err(Problem::NoNumbers.of(&path));
@@ -162,8 +174,8 @@ impl Layout {
     }
 }
 
-/// The separator that finds the most numbers, and the first rows as it splits them.
-fn sample(head: &[u8], at_end: bool) -> (Separator, Vec<SampleRow>) {
+/// The separator that finds the most numbers.
+fn likeliest_separator(head: &[u8], at_end: bool) -> Separator {
     // The comma is last, since `1,5;2,5` gives it as many numbers as the semicolon.
     let separators = [Separator::TAB, Separator::SEMICOLON, Separator::BAR, Separator::SPACES, Separator::COMMA];
     let best = separators.into_iter().min_by_key(|separator| {
@@ -173,8 +185,7 @@ fn sample(head: &[u8], at_end: bool) -> (Separator, Vec<SampleRow>) {
         // `1.200,5` counts, so that it is refused as a number rather than split at its comma.
         Reverse((cells.filter(|cell| is_number(cell) || is_number(&cell.replace('.', ""))).count(), count))
     });
-    let separator = best.unwrap_or(Separator::TAB);
-    (separator, separator.sample(head, at_end, SAMPLE_ROWS))
+    best.unwrap_or(Separator::TAB)
 }
 
 /// The header and the index of the first point. An error comes with the index of its row.
@@ -199,7 +210,7 @@ fn find_start<'a>(
     let (row, below) = (&rows[first], &rows[first + 1..]);
     let unnamed = usize::from(row.cells[0].is_empty());
     let counts_up = row.filled() > 1 && row.cells[unnamed..].iter().zip(0..).all(|(cell, at)| cell.parse() == Ok(at));
-    let has_name = first == 0 && row.cells.iter().any(|cell| columns::is_column_name(cell, options));
+    let has_name = first == 0 && row.cells.iter().any(|cell| names::is_column_name(cell, options));
     if !below.is_empty() && (has_name || (counts_up && unnamed == 1)) {
         return Ok((Some(row), first + 1));
     }

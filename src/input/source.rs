@@ -1,109 +1,137 @@
-//! Where a corpus's batches come from.
+//! Where a corpus's batches come from, and loading one of them.
 
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::vec;
 
-use super::article::Articles;
-use super::batch::Batch;
-use super::earlier::{SIGNATURE, is_own_output};
-use super::folder::{Entry, Kind};
-use super::labels::LabelRule;
-use super::stream::{BATCH_BYTES, BATCH_ITEMS, Stream};
-use super::table::{Origin, Table};
-use super::{Document, Problem, ReadError, ReadOptions, Reading, Skipped};
+use super::account::{Account, Loaded};
+use super::document::Document;
+use super::error::ReadError;
+use super::files::{Files, size};
+use super::folder::Entry;
+use super::formats::Named;
+use super::recurring::Turn;
+use super::stream::{BATCH_BYTES, BATCH_ITEMS};
+use super::table::{Rows, Table};
+
+/// A larger file is cut into batches. Smaller ones are read whole, several in a batch.
+const SMALL_FILE: u64 = 1 << 20;
+/// Among more text files than this, asking for each one's size costs more than it can save.
+pub(super) const MANY_FILES: usize = 1000;
 
 pub(super) enum Source<'a> {
     Memory(Box<dyn Iterator<Item = Document> + Send + 'a>),
-    Files { root: PathBuf, articles: Arc<Articles>, files: vec::IntoIter<Entry> },
-    Tables(Box<Tables>),
+    Files(Box<Queue>),
 }
 
-/// The table being read, and those that follow it in a folder.
-pub(super) struct Tables {
-    pub root: PathBuf,
+/// What was read on opening, the table in hand, and the files that follow it.
+pub(super) struct Queue {
+    pub files: Arc<Files>,
+    pub loaded: Option<Loaded>,
     pub current: Option<Table>,
-    pub rest: vec::IntoIter<Entry>,
-    pub labels: LabelRule,
-    pub label_note: Option<String>,
-    pub options: ReadOptions,
+    pub rest: VecDeque<Entry>,
+    pub are_many: bool,
+}
+
+/// Work that is cheap to hand out and is loaded in parallel.
+pub(super) enum Batch {
+    Loaded(Box<Loaded>),
+    Files(Arc<Files>, Vec<Entry>),
+    Rows(Rows),
 }
 
 impl Source<'_> {
     pub fn next_batch(&mut self) -> Result<Option<Batch>, ReadError> {
-        match self {
-            Self::Memory(documents) => {
-                let (mut batch, mut bytes) = (Vec::new(), 0);
-                while batch.len() < BATCH_ITEMS
-                    && bytes < BATCH_BYTES
-                    && let Some(document) = documents.next()
-                {
-                    bytes += document.text.len();
-                    batch.push(document);
-                }
-                Ok((!batch.is_empty()).then_some(Batch::Documents(batch)))
-            }
-            Self::Files { articles, files, .. } => {
-                let batch: Vec<_> = files.take(BATCH_ITEMS).collect();
-                Ok((!batch.is_empty()).then(|| Batch::Files(Arc::clone(articles), batch)))
-            }
-            Self::Tables(tables) => tables.next_batch(),
+        let documents = match self {
+            Self::Memory(documents) => documents,
+            Self::Files(queue) => return queue.next_batch(),
+        };
+        let (mut loaded, mut bytes) = (Loaded::default(), 0);
+        while loaded.documents.len() < BATCH_ITEMS
+            && bytes < BATCH_BYTES
+            && let Some(document) = documents.next()
+        {
+            bytes += document.text.len();
+            loaded.documents.push(document);
         }
-    }
-
-    /// The corpus's path, and whether its items are files.
-    pub fn place(&self) -> (&Path, bool) {
-        match self {
-            Self::Memory(_) => (Path::new(""), false),
-            Self::Files { root, .. } => (root, true),
-            Self::Tables(tables) => (&tables.root, false),
-        }
+        loaded.account.kept = loaded.documents.len();
+        Ok((loaded.account.kept > 0).then(|| Batch::Loaded(Box::new(loaded))))
     }
 }
 
-impl Tables {
+impl Queue {
     fn next_batch(&mut self) -> Result<Option<Batch>, ReadError> {
-        if let Some(rows) = self.current.as_mut().map_or(Ok(None), Table::next_rows)? {
+        if let Some(loaded) = self.loaded.take() {
+            return Ok(Some(Batch::Loaded(Box::new(loaded))));
+        } else if let Some(rows) = self.current.as_mut().map_or(Ok(None), Table::next_rows)? {
             return Ok(Some(Batch::Rows(rows)));
         }
         self.current = None;
-        let Some(entry) = self.rest.next() else {
-            return Ok(None);
-        };
-        let mut reading = Reading::default();
-        match open_member(&entry, self.labels, &self.options) {
-            Ok(mut table) => {
-                reading.notes.append(&mut table.notes);
-                reading.notes.extend(self.label_note.take_if(|_| !table.has_labels));
-                self.current = Some(table);
+        let (mut small, mut bytes) = (Vec::new(), 0);
+        while small.len() < BATCH_ITEMS
+            && bytes < SMALL_FILE
+            && let Some(entry) = self.rest.pop_front()
+        {
+            let size = if self.are_many && !entry.named.is_table() { 0 } else { size(&entry.path) };
+            if size <= SMALL_FILE || entry.named == Named::Page {
+                bytes += size;
+                small.push(entry);
+            } else if small.is_empty() {
+                let mut loaded = Loaded::default();
+                self.current = self.files.open(entry, &mut Vec::new(), &mut loaded)?;
+                return Ok(Some(Batch::Loaded(Box::new(loaded))));
+            } else {
+                self.rest.push_front(entry);
+                break;
             }
-            Err(ReadError::Input { problem, .. }) if is_stray(&problem) => {
-                if !matches!(problem, Problem::OwnOutput | Problem::Empty) {
-                    reading.warnings.push(format!("skipped the table {:?}: {problem}", entry.id));
-                }
-                reading.skipped.push(Skipped { id: entry.id, reason: problem.to_string() });
-            }
-            Err(error) => return Err(error),
         }
-        Ok(Some(Batch::Opened(reading)))
+        Ok((!small.is_empty()).then(|| Batch::Files(Arc::clone(&self.files), small)))
     }
 }
 
-/// Whether a table in a folder is simply not one of articles, as against a broken one.
-fn is_stray(problem: &Problem) -> bool {
-    use Problem::{Empty, Io, NoSuchColumn, NoTextColumn, NoTextField, NoTextNumber, OwnOutput};
-    matches!(
-        problem,
-        Empty | Io(_) | NoSuchColumn { .. } | NoTextColumn(_) | NoTextField(_) | NoTextNumber(_) | OwnOutput
-    )
+impl Batch {
+    /// Passes the documents to `deliver`, in several parts if they are large. `buffer` is scratch space.
+    pub fn load(
+        self,
+        turn: Turn,
+        buffer: &mut Vec<u8>,
+        mut deliver: impl FnMut(Vec<Document>),
+    ) -> Result<Account, ReadError> {
+        let mut loaded = Loaded::default();
+        let mut deliver_if_large = |loaded: &mut Loaded| {
+            if loaded.account.text > loaded.delivered + BATCH_BYTES as u64 {
+                deliver(take_documents(loaded, &turn));
+            }
+        };
+        let outcome = match self {
+            Self::Loaded(ready) => {
+                loaded = *ready;
+                Ok(())
+            }
+            Self::Rows(rows) => rows.load(&mut loaded),
+            Self::Files(files, entries) => entries.into_iter().try_for_each(|entry| {
+                let mut table = files.open(entry, buffer, &mut loaded)?;
+                while let Some(rows) = table.as_mut().map_or(Ok(None), Table::next_rows)? {
+                    rows.load(&mut loaded)?;
+                    deliver_if_large(&mut loaded);
+                }
+                deliver_if_large(&mut loaded);
+                Ok(())
+            }),
+        };
+        let documents = take_documents(&mut loaded, &turn);
+        drop(turn);
+        if !documents.is_empty() {
+            deliver(documents);
+        }
+        outcome.map(|()| loaded.account)
+    }
 }
 
-pub(super) fn open_member(entry: &Entry, labels: LabelRule, options: &ReadOptions) -> Result<Table, ReadError> {
-    let mut input = Stream::open(&entry.path, options.charset()?)?;
-    if is_own_output(input.peek(SIGNATURE)?.0) {
-        return Err(Problem::OwnOutput.of(&entry.path));
-    }
-    let format = if let Kind::Table(format) = Kind::of(&entry.id) { Some(format) } else { None };
-    let origin = Origin { id_prefix: format!("{}:", entry.id), label: labels.label(&entry.id) };
-    Table::open(input, format, origin, options)
+fn take_documents(loaded: &mut Loaded, turn: &Turn) -> Vec<Document> {
+    let mut documents = std::mem::take(&mut loaded.documents);
+    let count = documents.len();
+    turn.drop_seen(&mut documents, std::mem::take(&mut loaded.feed_items));
+    loaded.account.recurred += count - documents.len();
+    loaded.delivered = loaded.account.text;
+    documents
 }

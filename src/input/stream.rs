@@ -10,14 +10,15 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr_iter, memchr2};
 
-use super::error::MAX_DOCUMENT;
-use super::packed::{GZIP_MAGIC, Gunzip, container};
-use super::{Problem, ReadError};
+use super::error::{MAX_DOCUMENT, Problem, ReadError, ensure_memory};
+use super::packed::{GZIP_MAGIC, Gunzip, is_container};
 
 /// Items in a full batch.
 pub(super) const BATCH_ITEMS: usize = 128;
 /// Bytes past which a batch ends early.
 pub(super) const BATCH_BYTES: usize = 16 << 20;
+/// The usual [`Stream::limit`].
+pub(super) const ONE_ROW: (usize, &str) = (MAX_DOCUMENT, "one row");
 /// Bytes asked of the file at a time.
 const BLOCK: usize = 256 << 10;
 
@@ -83,6 +84,13 @@ impl Records {
 
 pub(super) struct Stream {
     pub path: PathBuf,
+    pub encoding: &'static Encoding,
+    /// Whether the bytes come from another program, which may be slow to write them.
+    pub piped: bool,
+    /// The most bytes in a record, and what a record is.
+    pub limit: (usize, &'static str),
+    /// What went wrong after the last batch of records.
+    failure: Option<ReadError>,
     reader: Box<dyn Read + Send>,
     buffer: Vec<u8>,
     unread: Range<usize>,
@@ -94,7 +102,8 @@ pub(super) struct Stream {
 impl Stream {
     pub fn open(path: &Path, encoding: &'static Encoding) -> Result<Self, ReadError> {
         let file = File::open(path).map_err(|error| Problem::Io(error).of(path))?;
-        Self::new(file, path, encoding)
+        let piped = !file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Ok(Self { piped, ..Self::new(file, path, encoding)? })
     }
 
     pub fn new(
@@ -104,8 +113,8 @@ impl Stream {
     ) -> Result<Self, ReadError> {
         let mut magic = Vec::new();
         raw.by_ref().take(5).read_to_end(&mut magic).map_err(|error| Problem::Io(error).of(path))?;
-        if let Some(problem) = container(&magic, path) {
-            return Err(problem.of(path));
+        if is_container(&magic) {
+            return Err(Problem::NotText.of(path));
         }
         let gzip = magic.starts_with(GZIP_MAGIC);
         let raw = Cursor::new(magic).chain(raw);
@@ -117,7 +126,33 @@ impl Stream {
             .strip_bom(true)
             .build(unpacked);
         let (path, reader) = (path.to_owned(), Box::new(reader));
-        Ok(Self { path, reader, buffer: Vec::new(), unread: 0..0, ended: false, line: 1, after_return: false })
+        let (buffer, unread, failure) = (Vec::new(), 0..0, None);
+        let limit = ONE_ROW;
+        let mut stream = Self {
+            path,
+            encoding,
+            piped: true,
+            limit,
+            failure,
+            reader,
+            buffer,
+            unread,
+            ended: false,
+            line: 1,
+            after_return: false,
+        };
+        match unmarked_utf16(stream.peek(4)?.0) {
+            Some(problem) => Err(problem.of(&stream.path)),
+            None => Ok(stream),
+        }
+    }
+
+    /// All of the unread bytes, which are `what`, if they are no more than `limit`.
+    pub fn whole(&mut self, limit: usize, what: &'static str) -> Result<&[u8], ReadError> {
+        if self.peek(limit + 1)?.0.len() > limit {
+            return Err(Problem::TooLarge { what, limit }.of(&self.path));
+        }
+        Ok(&self.buffer[self.unread.clone()])
     }
 
     /// The unread bytes, after reading until there are `wanted` of them, and whether they are the last.
@@ -129,6 +164,10 @@ impl Stream {
             }
             // The room grows with use, since a folder may hold a small table for every article.
             let room = self.unread.end + (self.buffer.len() + 4096).min(BLOCK);
+            if room > self.buffer.capacity() {
+                // The buffer doubles, and what it holds is copied when it is parsed.
+                ensure_memory(4 * room as u64).map_err(|problem| problem.of(&self.path))?;
+            }
             self.buffer.resize(room.max(self.buffer.len()), 0);
             match self.reader.read(&mut self.buffer[self.unread.end..]) {
                 Ok(0) => self.ended = true,
@@ -151,25 +190,21 @@ impl Stream {
         (line, bytes)
     }
 
-    /// Has a stream that has ended give `bytes`, which start on `line`.
-    pub fn replay(&mut self, line: u64, bytes: &[u8]) {
-        (self.buffer, self.unread, self.line, self.after_return) = (bytes.to_vec(), 0..bytes.len(), line, false);
-    }
-
     /// The next record that `frame` finds, with its line. Unless `wait`, only bytes already read are searched.
     pub fn next_record(
         &mut self,
         wait: bool,
         mut frame: impl FnMut(&[u8], bool) -> Result<Frame, Problem>,
     ) -> Result<Option<(u64, &[u8])>, ReadError> {
+        let (limit, what) = self.limit;
         loop {
             let bytes = &self.buffer[self.unread.clone()];
             let held = bytes.len();
             // Past the limit the frame is told that the input ends, so it may yet settle for a shorter record.
-            let found = if held == 0 { Ok(Frame::Partial) } else { frame(bytes, self.ended || held > MAX_DOCUMENT) };
+            let found = if held == 0 { Ok(Frame::Partial) } else { frame(bytes, self.ended || held > limit) };
             match found.map_err(|problem| problem.at(&self.path, self.line))? {
-                Frame::Record(length) | Frame::Gap(length) if length > MAX_DOCUMENT => {
-                    return Err(Problem::TooLarge { what: "one row", limit: MAX_DOCUMENT }.at(&self.path, self.line));
+                Frame::Record(length) | Frame::Gap(length) if length > limit => {
+                    return Err(Problem::TooLarge { what, limit }.at(&self.path, self.line));
                 }
                 Frame::Record(length) => return Ok(Some(self.consume(length))),
                 Frame::Gap(length) => _ = self.consume(length),
@@ -180,19 +215,30 @@ impl Stream {
         }
     }
 
-    /// Tops up a batch. With `prompt`, a batch that holds a record does not wait for a slow producer.
-    pub fn fill(
+    /// The next batch of records. One that holds a record does not wait for the writer of a pipe.
+    pub fn next_records(
         &mut self,
-        records: &mut Records,
-        prompt: bool,
         mut frame: impl FnMut(&[u8], bool) -> Result<Frame, Problem>,
-    ) -> Result<(), ReadError> {
-        while !records.is_full()
-            && let Some((line, record)) = self.next_record(!prompt || records.len() == 0, &mut frame)?
-        {
-            records.push(line, record);
+    ) -> Result<Option<Records>, ReadError> {
+        let mut records = Records::default();
+        while self.failure.is_none() && !records.is_full() {
+            match self.next_record(!self.piped || records.len() == 0, &mut frame) {
+                Ok(Some((line, record))) => records.push(line, record),
+                Ok(None) => break,
+                Err(error) => self.failure = Some(error),
+            }
         }
-        Ok(())
+        // An error within these records comes before one that follows them.
+        if records.len() > 0 { Ok(Some(records)) } else { self.failure.take().map_or(Ok(None), Err) }
+    }
+}
+
+/// The problem with text in which every other byte is zero.
+pub(super) fn unmarked_utf16(start: &[u8]) -> Option<Problem> {
+    match start {
+        [1..=255, 0, 1..=255, 0, ..] => Some(Problem::Utf16("utf-16le")),
+        [0, 1..=255, 0, 1..=255, ..] => Some(Problem::Utf16("utf-16be")),
+        _ => None,
     }
 }
 

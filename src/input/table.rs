@@ -1,182 +1,217 @@
-//! A table of articles: its rows are cut out one after another, then turned into documents in parallel.
+//! A file of many articles. Its rows are cut out one after another, then turned into documents in parallel.
 
-use std::borrow::Cow;
-use std::path::PathBuf;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
-
+use super::account::{Loaded, Use};
 use super::columns::{Columns, clean_label};
-use super::delimited::Separator;
-use super::header::Header;
-use super::json::{self, Fields, Framer};
-use super::stream::{Records, Stream, text_of};
-use super::tally::Tally;
-use super::{Document, Problem, ReadError, ReadOptions, json_header};
+use super::document::Document;
+use super::error::{Problem, ReadError};
+use super::formats::{Chunk, Contents, FileKind, Row};
+use super::names::{self, Role};
+use super::options::ReadOptions;
+use super::recurring::FeedItem;
+use super::stream::BATCH_ITEMS;
+use super::text_columns::{Survey, TextColumns};
+use crate::support::message::Setting;
 
-#[derive(Clone, Copy)]
-pub(super) enum Format {
-    Delimited(Separator),
-    Json(Framer),
-}
-
-impl Format {
-    /// The format that a lower-case file extension stands for.
-    pub fn of(extension: &str) -> Option<Self> {
-        match extension {
-            "csv" => Some(Self::Delimited(Separator::COMMA)),
-            "tsv" | "tab" => Some(Self::Delimited(Separator::TAB)),
-            "jsonl" | "ndjson" => Some(Self::Json(Framer::Lines)),
-            "json" => Some(Self::Json(Framer::Values)),
-            _ => None,
-        }
-    }
-}
-
-/// What a table in a folder takes from its path.
-#[derive(Default)]
+/// What a file's articles take from its place.
+#[derive(Clone, Default)]
 pub(super) struct Origin {
-    pub id_prefix: String,
-    /// For a table with no label column.
+    /// Its path under the folder, if it is in one.
+    pub file: Option<String>,
     pub label: Option<String>,
+    pub date: Option<String>,
+    pub kept_columns: Arc<[String]>,
 }
 
 /// All that is needed to turn a row into a document.
 struct Layout {
-    path: PathBuf,
     origin: Origin,
-    encoding: &'static Encoding,
+    kind: FileKind,
+    encoding: &'static str,
+    feed: Option<Arc<str>>,
     options: ReadOptions,
-    /// JSON has none: each record names its own fields.
-    header: Option<Header>,
+    text: TextColumns,
 }
 
 pub(super) struct Table {
-    input: Stream,
-    format: Format,
+    pub path: PathBuf,
+    pub contents: Contents,
+    pub survey: Survey,
+    /// The chunks that were read for the survey.
+    held: VecDeque<Result<Chunk, ReadError>>,
     layout: Arc<Layout>,
-    held: Records,
-    rows_read: u64,
-    /// Whether the rows come from another program, which may be slow to write them.
-    piped: bool,
-    pub notes: Vec<String>,
-    pub has_labels: bool,
+    rows_read: usize,
 }
 
 impl Table {
-    /// Reads as far as the first row. Without a `format`, the first character decides.
-    pub fn open(
-        mut input: Stream,
-        format: Option<Format>,
-        origin: Origin,
-        options: &ReadOptions,
-    ) -> Result<Self, ReadError> {
-        let (path, encoding) = (input.path.clone(), options.charset()?);
-        // Enough for a brace and a line end. Asking for more would keep a slow pipe's first row waiting.
-        let head = input.peek(3)?.0.trim_ascii_start();
-        let mut format = match format {
-            Some(Format::Json(_)) | None if json::spans_lines(head) => Format::Json(Framer::Values),
-            None if head.starts_with(b"{") => Format::Json(Framer::Lines),
-            format => format.unwrap_or(Format::Delimited(Separator::TAB)),
-        };
-        let mut held = Records::default();
-        let (mut header, mut notes) = (None, Vec::new());
-        let names = match &mut format {
-            Format::Json(framer) => {
-                options.check_json()?;
-                json_header::read(&mut input, framer, &mut held, &mut notes, options)?
-            }
-            Format::Delimited(separator) => {
-                let header = header.insert(Header::read(&mut input, *separator, encoding, options)?);
-                *separator = header.separator;
-                if header.rows_above > 0 {
-                    notes.push(format!("Title rows above the table were left out: {}.", header.rows_above));
+    /// Reads the first rows, and chooses the text's columns by them.
+    pub fn open(mut contents: Contents, path: &Path, origin: Origin, options: &ReadOptions) -> Result<Self, ReadError> {
+        let (mut survey, mut held, mut options) = (Survey::default(), VecDeque::new(), options.clone());
+        let (in_folder, mut early, mut first_row, mut damaged) = (origin.file.is_some(), None, Vec::new(), false);
+        survey.enter(&contents.header);
+        while survey.rows < BATCH_ITEMS
+            && early.is_none()
+            && let Some(chunk) = contents.rows.next_chunk().transpose()
+        {
+            let mut places = Vec::new();
+            let mut look = |row: Row| {
+                if survey.rows >= BATCH_ITEMS || early.is_some() {
+                    return;
+                } else if row.renamed {
+                    places = survey.enter(row.names);
                 }
-                header.names.clone()
+                places.iter().enumerate().for_each(|(at, &place)| survey.add(place, &row.cells.get(at, "\n")));
+                (survey.rows, damaged) = (survey.rows + 1, damaged || row.damaged);
+                if survey.rows == 1 {
+                    first_row = (0..places.len()).map(|at| row.cells.get(at, " ").into_owned()).collect();
+                    // The writer of a pipe may be slow, so its first row decides if it can.
+                    let decides = contents.piped && !survey.has_gaps();
+                    early = decides.then(|| choose(&survey, &options, false).ok()).flatten();
+                }
+            };
+            let outcome = chunk.and_then(|chunk| (chunk.parse)(&mut look).map(|()| held.push_back(Ok(chunk))));
+            match outcome {
+                Err(error) if early.is_none() => return Err(error),
+                outcome => held.extend(outcome.err().map(Err)),
             }
+        }
+        if in_folder && !contents.kind.is_table() {
+            // Names that were given for a folder's tables need not fit its feeds.
+            options
+                .forget_columns(|name| names::split(name, &[]).iter().any(|n| names::find(n, &survey.names).is_none()));
+        }
+        let text = match early.map_or_else(|| choose(&survey, &options, in_folder), Ok) {
+            Ok(TextColumns { parts, .. }) | Err(Problem::SeveralTexts(parts))
+                if contents.kind.guesses_header()
+                    && !options.no_header
+                    && !damaged
+                    && survey.is_article(&parts, &options) =>
+            {
+                return Err(Problem::HeaderIsData.of(path));
+            }
+            Ok(text) => text,
+            Err(_) if survey.names.is_empty() && survey.rows == 0 => TextColumns::default(),
+            Err(_) if survey.names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) || damaged => {
+                return Err(Problem::Encoding(contents.encoding).of(path));
+            }
+            Err(Problem::NoTextColumn(_)) if options.no_header => return Err(Problem::NoTextNumber(first_row).of(path)),
+            Err(problem) => return Err(problem.of(path)),
         };
-        let chosen = Columns::choose(&names, options).0;
-        let columns = header.as_ref().map_or(&chosen, |header| &header.columns);
-        notes.insert(0, columns.describe(&names));
-        let (has_labels, piped) = (columns.label.is_some(), !path.is_file());
-        let layout = Arc::new(Layout { path, origin, encoding, options: options.clone(), header });
-        Ok(Self { input, format, layout, held, rows_read: 0, piped, notes, has_labels })
+        let (kind, encoding, feed) = (contents.kind, contents.encoding, contents.feed.as_deref().map(Arc::from));
+        let layout = Arc::new(Layout { origin, kind, encoding, feed, options, text });
+        Ok(Self { path: path.to_owned(), contents, survey, held, layout, rows_read: 0 })
+    }
+
+    /// Sets the columns to carry along, before any rows are taken.
+    pub fn keep(&mut self, columns: Arc<[String]>) {
+        Arc::get_mut(&mut self.layout).expect("no rows share the layout yet").origin.kept_columns = columns;
+    }
+
+    pub fn text_columns(&self) -> &[String] {
+        &self.layout.text.parts
+    }
+
+    /// Whether some column of the text has this role, or with `None`, no usual one.
+    pub fn has_text(&self, role: Option<Role>) -> bool {
+        self.text_columns().iter().any(|name| names::role(name) == role)
+    }
+
+    /// Whether `test` holds for some cell in most of the first rows.
+    pub fn mostly_has(&self, test: impl Fn(&str) -> bool) -> bool {
+        let mut found = 0;
+        let mut look = |row: Row| found += usize::from((0..row.names.len()).any(|at| test(&row.cells.get(at, " "))));
+        self.held.iter().flatten().for_each(|chunk| _ = (chunk.parse)(&mut look));
+        found * 2 > self.survey.rows
+    }
+
+    /// The names of all columns. In JSON, one may first appear in the last row.
+    pub fn all_names(mut self) -> Result<Vec<String>, ReadError> {
+        while self.contents.header.is_empty()
+            && let Some(rows) = self.next_rows()?
+        {
+            (rows.chunk.parse)(&mut |row| drop(row.renamed.then(|| self.survey.enter(row.names))))?;
+        }
+        Ok(self.survey.names)
     }
 
     pub fn next_rows(&mut self) -> Result<Option<Rows>, ReadError> {
-        let mut records = std::mem::take(&mut self.held);
-        let mut failure = self.input.fill(&mut records, self.piped, |bytes, at_end| match &mut self.format {
-            Format::Delimited(separator) => separator.frame(bytes, at_end),
-            Format::Json(framer) => framer.frame(bytes, at_end),
-        });
-        if records.len() == 0 {
-            if failure.is_ok() && matches!(self.format, Format::Json(Framer::Array)) {
-                failure = Err(Problem::UnclosedArray.of(&self.input.path));
-            }
-            return failure.map(|()| None);
-        }
-        let first = self.rows_read + 1;
-        self.rows_read += records.len() as u64;
-        Ok(Some(Rows { layout: Arc::clone(&self.layout), records, first, failure }))
+        let chunk = self.held.pop_front().map_or_else(|| self.contents.rows.next_chunk(), |held| held.map(Some))?;
+        Ok(chunk.map(|chunk| {
+            let first = self.rows_read + 1;
+            self.rows_read += chunk.rows;
+            Rows { layout: Arc::clone(&self.layout), chunk, first }
+        }))
     }
+}
+
+/// The text's columns, once those that the options name are known to be there. In a folder, other tables may have them.
+fn choose(survey: &Survey, options: &ReadOptions, in_folder: bool) -> Result<TextColumns, Problem> {
+    let find = |setting, name: &str| {
+        let missing = || Problem::NoSuchColumn { setting, name: name.to_owned(), columns: survey.names.clone() };
+        names::find(name, &survey.names).map(|place| survey.names[place].clone()).ok_or_else(missing)
+    };
+    options.given_columns().filter(|_| !in_folder).try_for_each(|(setting, name)| find(setting, name).map(drop))?;
+    let Some(list) = &options.text_column else { return survey.choose(options) };
+    let parts = names::split(list, &survey.names).into_iter().map(|name| find(Setting::TextColumn, name));
+    Ok(TextColumns { parts: parts.collect::<Result<_, _>>()?, ..TextColumns::default() })
 }
 
 /// A batch of rows that are not yet parsed.
 pub(super) struct Rows {
     layout: Arc<Layout>,
-    records: Records,
-    first: u64,
-    /// What went wrong after the last of these rows, which an error within them comes before.
-    failure: Result<(), ReadError>,
+    chunk: Chunk,
+    first: usize,
 }
 
 impl Rows {
-    pub fn load(self, tally: &mut Tally, documents: &mut Vec<Document>) -> Result<(), ReadError> {
-        let Layout { path, encoding, options, header, .. } = &*self.layout;
-        let mut cells = Vec::new();
-        tally.bytes += self.records.bytes();
-        // JSON records mostly repeat the fields of the one before.
-        let (mut names, mut columns) = (Vec::new(), Columns::default());
-        for (row, (line, record)) in (self.first..).zip(self.records.iter()) {
-            let (text, damaged) = text_of(record, encoding);
-            let document = if let Some(Header { separator, names, columns, .. }) = header {
-                separator.cells(record, &mut cells).map_err(|problem| problem.at(path, line))?;
-                if cells.iter().skip(names.len()).any(|cell| !cell.is_blank()) {
-                    return Err(Problem::Ragged { found: cells.len(), expected: names.len() }.at(path, line));
+    pub fn load(self, loaded: &mut Loaded) -> Result<(), ReadError> {
+        let Layout { origin, kind, encoding, feed, options, text } = &*self.layout;
+        let (mut columns, mut kept, mut number) = (Columns::default(), Vec::new(), self.first);
+        let prefix = origin.file.as_ref().map(|file| format!("{file}:")).unwrap_or_default();
+        loaded.account.bytes += self.chunk.bytes;
+        (self.chunk.parse)(&mut |Row { names, renamed, cells, damaged }| {
+            if renamed {
+                columns = Columns::find(names, text, options);
+                // A feed's own categories are tags, so the folder that it was filed under comes first.
+                let is_filed = !kind.is_table() && origin.label.is_some() && options.label_column.is_none();
+                columns.label.take_if(|_| is_filed);
+                kept = origin.kept_columns.iter().map(|kept| names.iter().position(|name| name == kept)).collect();
+                let Columns { heading, body, label, id, date, source, url, .. } = &columns;
+                let text = heading.iter().chain(body).map(|&at| (Use::Text, Some(at)));
+                let others =
+                    [(Use::Label, label), (Use::Id, id), (Use::Date, date), (Use::Source, source), (Use::Url, url)];
+                for (usage, at) in text.chain(others.map(|(usage, at)| (usage, *at))).filter(|_| kind.has_columns()) {
+                    at.into_iter().for_each(|at| loaded.account.used(usage, &names[at]));
                 }
-                self.layout
-                    .document(row, columns, |column, _| cells.get(column).map(|cell| cell.text()).unwrap_or_default())
-            } else {
-                let fields = Fields::of_record(&text, damaged.then_some(encoding), path, line)?;
-                if !fields.names().eq(names.iter().map(String::as_str)) {
-                    names = fields.names().map(String::from).collect();
-                    columns = Columns::choose(&names, options).0;
-                }
-                self.layout.document(row, &columns, |column, joint| json::text(fields.0[column].1, joint))
-            };
-            documents.extend(tally.admit(document, damaged, encoding));
-        }
-        self.failure
-    }
-}
-
-impl Layout {
-    /// `cell` gives a column's text, with the parts of a list joined by its second argument.
-    fn document<'a>(&self, row: u64, columns: &Columns, cell: impl Fn(usize, &str) -> Cow<'a, str>) -> Document {
-        let mut text = String::new();
-        for part in columns.text.iter().map(|&column| cell(column, "\n")) {
-            match part.trim() {
-                "" => {}
-                whole if text.is_empty() && whole.len() == part.len() => text = part.into_owned(),
-                part => text.extend([if text.is_empty() { "" } else { "\n" }, part]),
             }
-        }
-        let prefix = &self.origin.id_prefix;
-        let id = match columns.id.map(|column| cell(column, " ")).unwrap_or_default().trim() {
-            "" => format!("{prefix}{row}"),
-            id => format!("{prefix}{id}"),
-        };
-        let label = columns.label.map_or_else(|| self.origin.label.clone(), |column| clean_label(&cell(column, ", ")));
-        Document { id, label, text, ..Document::default() }
+            let cell = |at: Option<usize>| Some(cells.get(at?, " ").trim().to_owned()).filter(|cell| !cell.is_empty());
+            let (text, spare) = columns.text(cells);
+            spare.into_iter().for_each(|at| loaded.account.used(Use::Text, &names[at]));
+            let (own_id, url) = (cell(columns.id), cell(columns.url));
+            let id = own_id.as_ref().map_or_else(|| format!("{prefix}{number}"), |id| format!("{prefix}{id}"));
+            loaded.account.labels_from_paths |= columns.label.is_none() && origin.label.is_some();
+            let document = Document {
+                id,
+                label: columns.label.map_or_else(|| origin.label.clone(), |at| clean_label(&cells.get(at, ", "))),
+                text,
+                date: if columns.date.is_some() { cell(columns.date) } else { origin.date.clone() },
+                source: cell(columns.source).or_else(|| feed.as_deref().filter(|f| !f.is_empty()).map(String::from)),
+                url,
+                cells: kept
+                    .iter()
+                    .map(|at| at.map(|at| cells.get(at, ", ").into_owned()).unwrap_or_default())
+                    .collect(),
+            };
+            number += 1;
+            if loaded.admit(document, *kind, damaged.then_some(encoding))
+                && let Some(feed) = feed
+            {
+                let (at, feed, file) = (loaded.documents.len() - 1, Arc::clone(feed), prefix.clone());
+                loaded.feed_items.push(FeedItem { at, feed, file, guid: own_id });
+            }
+        })
     }
 }

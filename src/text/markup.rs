@@ -1,13 +1,14 @@
 //! HTML tags and entities removed from text, leaving plain text that only resembles them as it is.
 
-mod extract;
-mod nesting;
+mod fragment;
+pub(crate) mod page;
 mod tags;
 
 use std::borrow::Cow;
 
 use memchr::{memchr3, memchr3_iter};
 
+use page::Page;
 use tags::{Closed, is_entity, is_tag};
 
 /// Feeds often escape their HTML twice.
@@ -16,7 +17,7 @@ const PASSES: usize = 3;
 const ESCAPE: u8 = 0x1B;
 
 /// The text without tags, scripts, entities and colour codes.
-/// For a whole page, the headline comes first and menus are left out.
+/// Of a whole page, only its headline and its article are kept.
 pub(crate) fn plain_text(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..PASSES {
@@ -32,16 +33,19 @@ pub(crate) fn plain_text(text: &str) -> Cow<'_, str> {
 fn strip(text: &str) -> Option<String> {
     let bytes = text.as_bytes();
     let first = memchr3(b'<', b'&', ESCAPE, bytes)?;
+    if let Some(span) = page::find(text)
+        && let Ok(page) = Page::read(&text[span.clone()])
+    {
+        let (before, after) = (text[..span.start].trim(), text[span.end..].trim());
+        return Some(
+            [before, &page.text, after].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"),
+        );
+    }
     let closed = Closed::find(&text[first..]);
-    let start = text.trim_start().as_bytes();
-    let opens_page = [&b"<!doctype html"[..], b"<html"]
-        .iter()
-        .any(|mark| start.get(..mark.len()).is_some_and(|s| s.eq_ignore_ascii_case(mark)));
-    let page = opens_page || closed.has("html") || closed.has("body");
     let is_markup = |at: usize| match bytes[at] {
         b'&' => is_entity(&bytes[at + 1..]),
         ESCAPE => colour_code(&bytes[at..]) > 0,
-        _ => page || is_tag(&text[at + 1..], &closed),
+        _ => is_tag(&text[at + 1..], &closed),
     };
     if !memchr3_iter(b'<', b'&', ESCAPE, bytes).any(is_markup) {
         return None;
@@ -69,7 +73,7 @@ fn strip(text: &str) -> Option<String> {
         return Some(html);
     }
 
-    Some(extract::text(&html, &closed, page, start.starts_with(b"<")))
+    Some(fragment::text(&html, &closed))
 }
 
 /// The length of a terminal's `ESC [ … m`, or of the `ESC [ K` that grep adds to it. Other escapes have 0.

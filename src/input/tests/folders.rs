@@ -121,7 +121,7 @@ fn a_flag_overrides_where_labels_come_from() {
     ] {
         assert_eq!(named(names, flags).unwrap().labels(), labels);
     }
-    let notes = named(names, "from=name").unwrap().reading.notes;
+    let notes = named(names, "from=name").unwrap().notes();
     assert_eq!(notes, [r#"Labels come from file names: "north/sport/match_1.txt" is "match"."#]);
 }
 
@@ -158,7 +158,7 @@ fn a_stray_byte_is_named_and_a_garbled_file_is_skipped() {
     let found = read(folder(&files), &defaults()).unwrap();
     assert_eq!(found.ids(), ["a", "b", "stray"]);
     assert_eq!(found.skipped()[0].0, "garbled");
-    assert!(found.reading.warnings[0].contains("\"stray\""));
+    assert!(found.reading.warnings[0].to_string().contains("\"stray\""));
 }
 
 #[test]

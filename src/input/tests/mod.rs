@@ -8,15 +8,18 @@ mod tables;
 
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 
 use tempfile::TempDir;
 
 use super::*;
+use crate::support::message::Setting;
+use crate::support::progress::{Cancelled, Progress};
 use files::gzip;
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
-    #[error(transparent)]
+    #[error("{}", .0.message().spelled(Setting::flag))]
     Read(#[from] ReadError),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
@@ -41,6 +44,15 @@ impl Found {
     fn labels(&self) -> String {
         let labels: Vec<_> = self.documents.iter().map(|document| document.label.as_deref().unwrap_or("-")).collect();
         labels.join(" ")
+    }
+
+    /// The dates, sources or addresses, with `-` for none.
+    fn all(&self, field: fn(&Document) -> &Option<String>) -> Vec<&str> {
+        self.documents.iter().map(|document| field(document).as_deref().unwrap_or("-")).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.reading.notes.iter().map(|note| note.spelled(Setting::flag)).collect()
     }
 
     fn skipped(&self) -> Vec<(&str, &str)> {
@@ -86,6 +98,12 @@ fn options(flags: &str) -> ReadOptions {
         text_column: value("text="),
         label_column: value("label="),
         id_column: value("id="),
+        date_column: value("date="),
+        source_column: value("source="),
+        keep_columns: value("keep="),
+        separator: value("separator="),
+        sheet: value("sheet="),
+        lines: value("lines").is_some(),
         no_header: value("no-header").is_some(),
         labels_from: value("from=").map_or(LabelSource::Auto, |name| serde_json::from_value(name.into()).unwrap()),
         ..ReadOptions::default()
@@ -114,7 +132,7 @@ fn resaved(text: &str) -> [Vec<u8>; 7] {
 }
 
 #[track_caller]
-fn assert_refused<T>(result: Result<T, impl ToString>, expected: &str) {
-    let message = result.err().unwrap_or_else(|| panic!("accepted, instead of: {expected}")).to_string();
+fn assert_refused<T>(result: Result<T, impl Into<Failure>>, expected: &str) {
+    let message = result.err().unwrap_or_else(|| panic!("accepted, instead of: {expected}")).into().to_string();
     assert!(message.contains(expected), "{message:?} lacks {expected:?}");
 }

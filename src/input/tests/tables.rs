@@ -74,7 +74,7 @@ fn the_one_list_of_records_in_a_wrapper_is_the_table() {
     }
     let long = format!(r#"{{"articles":[{}]}}"#, [r#"{"text":"a"}"#; 300].join(","));
     let found = table("a.json", long, "").unwrap();
-    assert_eq!((found.documents.len(), &*found.reading.notes[1]), (300, r#"Records from the list "articles"."#));
+    assert_eq!((found.documents.len(), &*found.notes()[1]), (300, r#"Records from the list "articles"."#));
     let article = r#"{"text":"Rovers won","comments":[{"text":"At last"}]}"#;
     assert_eq!(table("a.json", article, "").unwrap().texts(), ["Rovers won"]);
 }
@@ -118,7 +118,7 @@ fn columns_are_chosen_by_name_or_position_and_the_choice_is_reported() {
         assert_eq!((found.ids(), &*found.labels()), (vec!["1", "2"], "3 4"));
     }
     let note = r#"Text from columns "title", "text"; labels from column "label"; ids from column "id"."#;
-    assert_eq!(table("a.csv", CSV, "").unwrap().reading.notes, [note]);
+    assert_eq!(table("a.csv", CSV, "").unwrap().notes(), [note]);
     assert_eq!(table("a.csv", CSV, "from=none").unwrap().labels(), "- -");
     assert_eq!(table("a.csv", CSV, "text=title").unwrap().texts(), ["Derby", ""]);
 }
@@ -190,5 +190,5 @@ fn a_table_that_cannot_be_read_says_why() {
 fn a_stray_byte_in_one_row_is_named() {
     let found = table("a.csv", b"text\none\nIt cost \xa35\nthree\n", "").unwrap();
     assert_eq!(found.documents.len(), 3);
-    assert!(found.reading.warnings[0].contains("in \"2\""));
+    assert!(found.reading.warnings[0].to_string().contains("in \"2\""));
 }

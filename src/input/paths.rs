@@ -1,9 +1,10 @@
-//! Labels from the paths of files.
+//! Labels and dates from the paths of files.
 
 use hashbrown::HashSet;
+use jiff::civil::Date;
 
-use super::LabelSource;
 use super::folder::Entry;
+use super::options::LabelSource;
 
 /// Words that name a part of a data set rather than a topic.
 const SPLITS: [&str; 9] = ["train", "training", "test", "testing", "dev", "val", "valid", "validation", "unsup"];
@@ -106,8 +107,60 @@ fn is_split(name: &str) -> bool {
     name.split(|c: char| !c.is_alphabetic()).any(|word| SPLITS.iter().any(|split| word.eq_ignore_ascii_case(split)))
 }
 
-/// A year, a date that starts with one, or a month or day under one.
+/// A year, a date that starts or ends with one, or a month or day under one.
 fn is_date(name: &str, under_date: bool) -> bool {
+    let name = name.split_once('=').map_or(name, |(_, value)| value);
     let numeric = name.bytes().all(|byte| byte.is_ascii_digit() || b"-_.".contains(&byte));
-    numeric && (under_date || (name.len() >= 4 && (name.starts_with("19") || name.starts_with("20"))))
+    let is_year = |at: usize| name.len() >= at + 4 && matches!(&name[at..at + 2], "19" | "20");
+    (numeric && (under_date || is_year(0) || (name.len() == 10 && is_year(6)))) || (under_date && month(name).is_some())
+}
+
+fn month(name: &str) -> Option<i8> {
+    let months = "january february march april may june july august september october november december";
+    let is_named =
+        |month: &str| name.len() >= 3 && month.get(..name.len()).is_some_and(|m| m.eq_ignore_ascii_case(name));
+    months.split(' ').position(is_named).map(|at| at as i8 + 1)
+}
+
+/// How dates are found in paths.
+#[derive(Clone, Copy)]
+pub(super) struct DateRule {
+    /// Whether 20200314 is a date. It is an article's number if others of its length are no dates.
+    compact: bool,
+}
+
+impl DateRule {
+    pub fn choose(files: &[Entry]) -> Self {
+        let numbers = files.iter().flat_map(|file| file.id.split(|c: char| !c.is_ascii_digit()));
+        Self { compact: numbers.filter(|number| number.len() == 8).all(|number| compact_date(number).is_some()) }
+    }
+
+    /// The date in a path such as `2020/03/14/a.txt` or `2020-03-14.csv`, in ISO 8601.
+    pub fn date(self, id: &str) -> Option<String> {
+        // The words are those of partitioned folders, as in year=2020/month=3/day=14.
+        let mut parts = id.split(|c: char| !c.is_ascii_alphanumeric());
+        let mut next = || parts.find(|part| !matches!(*part, "" | "year" | "month" | "day"));
+        let (mut first, mut second) = ("", "");
+        while let Some(third) = next() {
+            // A time may follow, as in 2020-03-14T09.
+            let day = third.split('T').next().unwrap_or(third);
+            let compact = || compact_date(day).filter(|_| self.compact);
+            // Single digits are a date only as folders: in 2020_1_2.txt they may count anything.
+            let is_clear = || (second.len() >= 2 && day.len() == 2) || id.contains(&format!("{second}/"));
+            if let Some(date) = calendar_date(first, second, day).filter(|_| is_clear()).or_else(compact) {
+                return Some(date.to_string());
+            }
+            (first, second) = (second, third);
+        }
+        None
+    }
+}
+
+fn compact_date(digits: &str) -> Option<Date> {
+    (digits.len() == 8).then(|| calendar_date(&digits[..4], &digits[4..6], &digits[6..]))?
+}
+
+fn calendar_date(year: &str, name: &str, day: &str) -> Option<Date> {
+    let year = year.parse().ok().filter(|year| (1900..2100).contains(year) && day.len() <= 2)?;
+    Date::new(year, name.parse().ok().filter(|_| name.len() <= 2).or_else(|| month(name))?, day.parse().ok()?).ok()
 }

@@ -10,9 +10,10 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::error::{MAX_COLUMNS, MAX_NESTING};
-use super::stream::Frame;
-use super::{Problem, ReadError};
+use super::Cells;
+use crate::input::error::{MAX_COLUMNS, MAX_NESTING, Problem, ReadError};
+use crate::input::names::LONGEST_PATH;
+use crate::input::stream::Frame;
 
 /// Cuts a stream into records without parsing them, so that they can be parsed in parallel.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +54,7 @@ fn value_length(bytes: &[u8]) -> Result<Option<usize>, Problem> {
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match byte {
-            b'{' | b'[' if depth == MAX_NESTING => return Err(Problem::TooDeep),
+            b'{' | b'[' if depth == MAX_NESTING => return Err(Problem::TooDeep { what: "JSON", limit: MAX_NESTING }),
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth = depth.saturating_sub(1),
             b'"' => loop {
@@ -79,7 +80,8 @@ fn value_length(bytes: &[u8]) -> Result<Option<usize>, Problem> {
 pub(super) struct Fields<'a>(pub Vec<(Cow<'a, str>, &'a RawValue)>);
 
 impl<'a> Fields<'a> {
-    /// Parses a record. A bare string is a record with the one field "text", and `null` has no fields.
+    /// Parses a record. A bare string is a record with the one field "text", an array has numbered
+    /// fields, and `null` has none.
     ///
     /// An error comes with the number of line ends before it.
     pub fn parse(record: &'a str) -> Result<Self, (u64, Problem)> {
@@ -87,6 +89,8 @@ impl<'a> Fields<'a> {
         let fields = match record.as_bytes() {
             b"null" => Ok(Self(Vec::new())),
             [b'"', ..] => serde_json::from_str(record).map(|text| Self(vec![("text".into(), text)])),
+            [b'[', ..] => serde_json::from_str(record)
+                .map(|cells: Vec<_>| Self((1..).map(|column: usize| column.to_string().into()).zip(cells).collect())),
             _ => serde_json::from_str(record),
         };
         let fields = fields.map_err(|error| {
@@ -113,27 +117,46 @@ impl<'a> Fields<'a> {
         })
     }
 
-    /// The names and JSON of the fields that are arrays of objects or, with none, of such fields further in.
-    pub fn lists(&self) -> Vec<(String, &'a str)> {
-        let fields = self.0.iter().map(|&(ref name, value)| (name, value.get()));
-        let is_list = |json: &str| json.strip_prefix('[').is_some_and(|rest| rest.trim_ascii_start().starts_with('{'));
-        let own: Vec<_> =
-            fields.clone().filter(|(_, json)| is_list(json)).map(|(name, json)| (name.to_string(), json)).collect();
-        if !own.is_empty() {
-            return own;
+    /// Follows each object with its own fields, under dotted names.
+    pub fn flattened(self) -> Result<Self, Problem> {
+        let mut flat = self;
+        if flat.0.iter().any(|(_, value)| value.get().starts_with('{')) {
+            let mut waiting = std::mem::take(&mut flat.0);
+            waiting.reverse();
+            while let Some((name, value)) = waiting.pop().filter(|_| flat.0.len() <= MAX_COLUMNS) {
+                let inner =
+                    Self::of(value).filter(|_| name.len() <= LONGEST_PATH).into_iter().flat_map(|inner| inner.0);
+                waiting.extend(inner.rev().map(|(field, value)| (format!("{name}.{field}").into(), value)));
+                flat.0.push((name, value));
+            }
         }
-        let objects = fields.filter(|(_, json)| json.starts_with('{')).flat_map(|(_, json)| Self::parse(json));
-        objects.flat_map(|object| object.lists()).collect()
+        if flat.0.len() > MAX_COLUMNS { Err(Problem::TooWide) } else { Ok(flat) }
     }
 
-    /// The first object of one of [`Fields::lists`].
-    pub fn first_of(list: &'a str) -> Option<Self> {
-        Self::deserialize(&mut serde_json::Deserializer::from_str(&list[1..])).ok()
+    /// The fields of a value, if it is an object.
+    pub fn of(value: &'a RawValue) -> Option<Self> {
+        value.get().starts_with('{').then(|| serde_json::from_str(value.get()).ok())?
+    }
+
+    /// The fields of the first item in a value, if that is an array of objects.
+    pub fn of_first(value: &'a RawValue) -> Option<Self> {
+        Self::deserialize(&mut serde_json::Deserializer::from_str(value.get().strip_prefix('[')?)).ok()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| &**name)
     }
+}
+
+impl Cells for Fields<'_> {
+    fn get(&self, at: usize, joint: &str) -> Cow<'_, str> {
+        self.0.get(at).map(|(_, value)| text(value, joint)).unwrap_or_default()
+    }
+}
+
+/// The items of a value, if it is an array.
+pub(super) fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
+    value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
 }
 
 /// A value as text. The parts of an array or object, such as paragraphs, are joined by `joint`.
@@ -204,9 +227,6 @@ impl<'de> Deserialize<'de> for Fields<'de> {
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let mut fields = Vec::new();
                 while let Some((Text(name), value)) = map.next_entry()? {
-                    if fields.len() == MAX_COLUMNS {
-                        return Err(serde::de::Error::custom(format_args!("more than {MAX_COLUMNS} fields")));
-                    }
                     fields.push((name, value));
                 }
                 Ok(Fields(fields))

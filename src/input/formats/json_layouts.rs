@@ -1,0 +1,232 @@
+//! JSON objects that hold many records: an API's response, a JSON Feed, and the layouts of pandas' `to_json`.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::json_values::{Fields, items, text};
+use crate::input::error::Problem;
+use crate::input::names::{self, Role};
+use crate::input::options::ReadOptions;
+use crate::input::packed::expansion_limit;
+use crate::input::prose::{LONG_PROSE, PROSE, words};
+use crate::input::stream::{Records, count_line_ends};
+
+/// The records that one object held.
+#[derive(Default)]
+pub(super) struct Unpacked {
+    pub batches: Vec<Records>,
+    /// The name of the list that they were in.
+    pub list: Option<String>,
+    /// Otherwise the object may be a record itself, and is one if others follow it.
+    pub is_sure: bool,
+}
+
+impl Unpacked {
+    fn push(&mut self, line: u64, record: &str) {
+        match self.batches.last_mut().filter(|batch| !batch.is_full()) {
+            Some(batch) => batch.push(line, record.as_bytes()),
+            None => self.batches.push_mut(Records::default()).push(line, record.as_bytes()),
+        }
+    }
+}
+
+/// The records within the value `json`, which starts on `line`, unless it is one itself.
+pub(super) fn unpack(
+    json: &str,
+    fields: Fields,
+    line: u64,
+    options: &ReadOptions,
+) -> Result<Option<Unpacked>, Problem> {
+    let is_plain = |&(_, value): &(_, &RawValue)| !value.get().starts_with(['{', '[']);
+    if !json.trim_start().starts_with('{') || fields.0.iter().all(is_plain) {
+        return Ok(None);
+    }
+    let Some(frame) = by_columns(&fields).or_else(|| split(&fields)).or_else(|| by_rows(&fields)) else {
+        return wrapped(json, &fields.flattened()?, line, options);
+    };
+    // Each record repeats the columns' names.
+    let (mut unpacked, mut room) =
+        (Unpacked { is_sure: frame.is_sure, ..Unpacked::default() }, expansion_limit(json.len() as u64 / 20));
+    // Keys that only count the rows make no better ids than the rows' numbers.
+    let has_ids = !frame.keys.iter().zip(0..).all(|(key, at): (_, usize)| key.parse() == Ok(at));
+    for (at, cells) in frame.rows.enumerate() {
+        let mut record = String::new();
+        for (name, value) in &cells {
+            _ = write!(record, ",{}:{value}", Value::from(&**name));
+        }
+        if let Some(key) =
+            frame.keys.get(at).filter(|_| has_ids && !cells.iter().any(|(name, _)| names::role(name) == Some(Role::Id)))
+        {
+            _ = write!(record, ",\"id\":{}", Value::from(&**key));
+        }
+        room = room.checked_sub(record.len() as u64).ok_or(Problem::Expansion("JSON"))?;
+        unpacked.push(line, &format!("{{{}}}", record.trim_start_matches(',')));
+    }
+    Ok(Some(unpacked))
+}
+
+/// A data frame's rows, and its index if it has one.
+struct DataFrame<'a> {
+    rows: Box<dyn Iterator<Item = Vec<(String, &'a RawValue)>> + 'a>,
+    keys: Vec<String>,
+    is_sure: bool,
+}
+
+fn are_numbers<'a>(mut keys: impl Iterator<Item = &'a str>) -> bool {
+    keys.all(|key| key.parse::<i64>().is_ok())
+}
+
+/// `{"text": {"0": …, "1": …}}`, pandas' default, or `{"text": […], "label": […]}`.
+fn by_columns<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
+    let has_text = fields.names().any(names::is_text_name);
+    let (columns, keys, is_sure): (Vec<Vec<_>>, _, _) = match Fields::of(fields.0.first()?.1) {
+        Some(first) => {
+            let is_index = are_numbers(first.names())
+                || (has_text && first.0.len() > 1 && first.names().all(|key| names::role(key).is_none()));
+            let column = |(_, value): &(_, &'a RawValue)| {
+                let cells = Fields::of(value).filter(|cells| is_index && cells.names().eq(first.names()))?;
+                Some(cells.0.into_iter().map(|(_, cell)| cell).collect())
+            };
+            (
+                fields.0.iter().map(column).collect::<Option<_>>()?,
+                first.names().map(String::from).collect(),
+                are_numbers(first.names()),
+            )
+        }
+        None => {
+            let column =
+                |(_, value): &(_, &'a RawValue)| items(value).filter(|_| has_text && Fields::of_first(value).is_none());
+            // A lone list may be one article's paragraphs.
+            (fields.0.iter().map(column).collect::<Option<_>>().filter(|_| fields.0.len() > 1)?, Vec::new(), false)
+        }
+    };
+    let (height, names) = (columns[0].len(), fields.names().map(String::from).collect::<Vec<_>>());
+    columns.iter().all(|column| column.len() == height).then_some(())?;
+    let row =
+        move |at| names.iter().cloned().zip(columns.iter().map(|column: &Vec<&'a RawValue>| column[at])).collect();
+    Some(DataFrame { rows: Box::new((0..height).map(row)), keys, is_sure })
+}
+
+/// `{"columns": […], "index": […], "data": [[…], […]]}`.
+fn split<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
+    let list = |wanted: &str| items(fields.0.iter().find(|(name, _)| name == wanted)?.1);
+    let texts =
+        |values: Vec<&RawValue>| values.into_iter().map(|value| text(value, " ").into_owned()).collect::<Vec<_>>();
+    let (names, rows) = (texts(list("columns")?), list("data").or_else(|| list("rows"))?);
+    rows.iter().all(|row| row.get().starts_with('[')).then_some(())?;
+    let row = move |row| names.iter().cloned().zip(items(row).unwrap_or_default()).collect();
+    Some(DataFrame {
+        rows: Box::new(rows.into_iter().map(row)),
+        keys: list("index").map(texts).unwrap_or_default(),
+        is_sure: true,
+    })
+}
+
+/// `{"0": {"text": …}, "1": {"text": …}}`, or records under their own ids.
+fn by_rows<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
+    let rows: Vec<_> = fields.0.iter().map(|(_, value)| Fields::of(value)).collect::<Option<_>>()?;
+    let is_sure = are_numbers(fields.names());
+    let is_article =
+        |row: &Fields| row.0.iter().any(|(name, value)| names::is_text_name(name) || is_prose(value, LONG_PROSE));
+    let are_articles = || {
+        rows.len() > 1
+            && rows.iter().filter(|row| is_article(row)).count() * 2 > rows.len()
+            && fields.names().all(|key| names::role(key).is_none())
+    };
+    (is_sure || are_articles()).then_some(())?;
+    let row = |row: Fields<'a>| row.0.into_iter().map(|(name, value)| (name.into_owned(), value)).collect();
+    Some(DataFrame {
+        rows: Box::new(rows.into_iter().map(row)),
+        keys: fields.names().map(String::from).collect(),
+        is_sure,
+    })
+}
+
+fn is_prose(value: &RawValue, least: usize) -> bool {
+    value.get().starts_with('"') && value.get().len() > 2 * least && words(&text(value, " ")) >= least
+}
+
+/// Which parts of an article an object has.
+#[derive(Default)]
+struct Parts {
+    title: bool,
+    summary: bool,
+    body: bool,
+    /// A headline's worth of words, or the text that the options name.
+    other: bool,
+}
+
+impl Parts {
+    fn of(fields: &Fields, options: &ReadOptions) -> Self {
+        let (mut parts, names) = (Self::default(), fields.names().map(String::from).collect::<Vec<_>>());
+        for (role, (name, value)) in names::roles(&names).into_iter().zip(&fields.0) {
+            // A list called "content" holds an article's paragraphs, unless they have titles of their own.
+            let has_titles = || {
+                Fields::of_first(value)
+                    .is_some_and(|first| first.names().any(|name| names::role(name) == Some(Role::Title)))
+            };
+            match role.map(|(role, _)| role) {
+                Some(Role::Title) => parts.title = true,
+                Some(Role::Summary) => parts.summary = true,
+                Some(Role::Body) => parts.body |= !has_titles() && !value.get().starts_with('{'),
+                None if !name.contains('.') && is_prose(value, LONG_PROSE) => parts.body = true,
+                None => parts.other |= is_prose(value, PROSE),
+                _ => {}
+            }
+        }
+        parts.other |=
+            options.text_column.iter().flat_map(|list| list.split(',')).any(|name| names::find(name, &names).is_some());
+        parts
+    }
+
+    fn any(&self) -> bool {
+        self.title || self.summary || self.body || self.other
+    }
+}
+
+/// The one list of articles within an object that has no body of its own.
+fn wrapped(json: &str, fields: &Fields, mut line: u64, options: &ReadOptions) -> Result<Option<Unpacked>, Problem> {
+    let own = Parts::of(fields, options);
+    let (has_own, is_usual) =
+        (own.title || own.summary, |name: &str| name.rsplit('.').next().is_some_and(names::is_list_name));
+    let mut lists = Vec::new();
+    for (name, value) in fields.0.iter().filter(|(name, _)| names::role(name) != Some(Role::Aside)) {
+        let Some(first) = Fields::of_first(value) else { continue };
+        let parts = Parts::of(&first.flattened()?, options);
+        // An article may have a list of pictures or sections, so beside a title it takes more to be a list of articles.
+        let is_whole = parts.title && (parts.body || parts.summary);
+        let holds_articles = match (own.body, has_own) {
+            (true, _) => is_usual(name) && is_whole && !fields.0.iter().any(|(_, own)| is_prose(own, 4 * LONG_PROSE)),
+            (_, true) => (is_usual(name) && parts.any()) || (parts.title && parts.body),
+            _ => parts.any(),
+        };
+        if holds_articles {
+            lists.push((name, *value, !own.body && (!has_own || (is_usual(name) && (parts.body || parts.summary)))));
+        }
+    }
+    if lists.iter().any(|(name, ..)| is_usual(name)) {
+        lists.retain(|(name, ..)| is_usual(name));
+    }
+    let (name, list, is_sure) = match lists[..] {
+        [one] => one,
+        [] => {
+            let is_empty = |(name, value): &(_, &RawValue)| {
+                is_usual(AsRef::as_ref(name)) && items(value).is_some_and(|items| items.is_empty())
+            };
+            let is_sure = !has_own && !own.other;
+            return Ok(
+                (!own.body && fields.0.iter().any(is_empty)).then(|| Unpacked { is_sure, ..Unpacked::default() })
+            );
+        }
+        _ => return Err(Problem::SeveralLists(lists.iter().map(|(name, ..)| name.to_string()).collect())),
+    };
+    let (mut unpacked, mut counted) = (Unpacked { list: Some(name.to_string()), is_sure, ..Unpacked::default() }, 0);
+    for record in items(list).unwrap_or_default() {
+        let offset = record.get().as_ptr().addr() - json.as_ptr().addr();
+        line += count_line_ends(&json.as_bytes()[std::mem::replace(&mut counted, offset)..offset]);
+        unpacked.push(line, record.get());
+    }
+    Ok(Some(unpacked))
+}
