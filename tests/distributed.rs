@@ -113,9 +113,23 @@ fn a_term_is_spelled_alike_when_some_parts_hold_it_only_in_boilerplate() -> Resu
 }
 
 #[test]
+#[cfg(feature = "chinese")]
+fn chinese_of_both_scripts_is_counted_as_on_one_machine() -> Result<(), Error> {
+    let subjects = ["铁路 車站 乘客 车票 運輸 鐵路 猫 A股", "電影 导演 剧本 觀眾 戏院 电影 油 的"];
+    let texts: Vec<_> =
+        common::articles(&subjects, 30, 0).iter().map(|text| text.replace(' ', "") + " - 猫头鹰网").collect();
+    let (start, settings) = ((0..60).map(|number| Some(number / 30)).collect::<Vec<_>>(), common::with_k(2));
+    let alone = Job::new(&settings, &Progress::default()).start(Start::Clusters(start.clone())).fit(&texts)?;
+    let Fitted { model, summary, .. } = fit(&texts, &start, &settings, 7)?;
+    assert_eq!(model.terms(), alone.model.terms());
+    common::assert_near(summary.wcss, alone.outcome.summary.wcss);
+    Ok(())
+}
+
+#[test]
 fn a_filter_that_leaves_no_term_gets_the_message_of_one_machine() {
     let (min_df, max_df) = (Some(Frequency::Count(60)), Frequency::Count(59));
-    let (texts, settings) = (texts(0), Settings { min_df, max_df, ..Settings::default() });
+    let (texts, settings) = (texts(0), Settings { min_df, max_df, ..common::with_k(4) });
     let message = |error: Option<Error>| error.expect("no term is left").to_string();
     assert_eq!(message(fit(&texts, &[], &settings, 3).err()), message(newsclust::fit(&texts, &settings).err()));
 }

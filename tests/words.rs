@@ -135,9 +135,45 @@ fn topics_do_not_follow_the_script_and_show_only_words() {
         common::articles(subjects.as_flattened(), 15, 0).iter().map(|text| text.replace(' ', "")).collect();
     let outcome = newsclust::fit(&texts, &common::with_k(2)).unwrap().outcome;
     common::assert_grouped(&common::clusters(&outcome), 30);
+    assert!(!serde_json::to_string(&outcome).unwrap().contains('*'));
     for cluster in &outcome.clusters {
-        assert_eq!(cluster.top_terms.iter().map(|term| term.term.chars().count()).collect::<Vec<_>>(), [2; 6]);
+        assert!(cluster.top_terms.len() >= 6 && cluster.top_terms.iter().all(|top| top.term.chars().count() > 1));
     }
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn a_saved_model_reads_texts_as_its_fit_did() {
+    let subjects = [
+        "铁路 車站 乘客 车票 運輸 的 猫 A股 蓝鲸晶片 貓頭鷹新聞網",
+        "電影 导演 剧本 觀眾 戏院 和 油 T恤 我們",
+        "the war of US banks and WHO in New York with their new staff",
+        "der Minister war mit dem Streik und die Bauern nicht zufrieden",
+    ];
+    let mut texts = common::articles(&subjects, 20, 0);
+    texts[..40].iter_mut().for_each(|text| *text = text.replace(' ', ""));
+    texts.iter_mut().step_by(3).for_each(|text| text.push_str(" - Otter Bugle"));
+    let (stop_words, user_dict) = (strings(&["猫头鹰新闻网", "New York"]), strings(&["蓝鲸晶片"]));
+    let fit = newsclust::fit(&texts, &Settings { stop_words, user_dict, ..common::with_k(4) }).unwrap();
+    assert!(["zh", "en", "de"].iter().all(|code| fit.outcome.summary.languages.iter().any(|found| found == code)));
+    assert_eq!(fit.outcome.boilerplate.len(), 1);
+
+    let model = newsclust::Model::from_bytes(&fit.model.to_bytes().unwrap()).unwrap();
+    for (again, first) in model.predict(&texts).unwrap().documents.iter().zip(&fit.outcome.documents) {
+        assert_eq!(again.cluster, first.cluster);
+        common::assert_near(again.distance.unwrap(), first.distance.unwrap());
+    }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_command_reads_a_quoted_stop_phrase() {
+    let place = common::folder([
+        ("stop.txt", "\"New York\" old town"),
+        ("in/a.txt", "New York has new hotels in the old town"),
+    ]);
+    common::stdout(common::newsclust(&place, "vectorize --corpus in --stop-words stop.txt --out out"));
+    assert_eq!(std::fs::read_to_string(place.path().join("out/terms.txt")).unwrap(), "hotels\nnew\n");
 }
 
 #[test]

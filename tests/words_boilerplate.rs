@@ -93,6 +93,13 @@ fn outlets_at_the_end_of_headlines_are_ignored_listed_and_not_shown() {
 }
 
 #[test]
+fn a_widespread_outlet_is_ignored_even_after_a_shorter_headline() {
+    let mut texts = headlines(|_| "");
+    texts.extend(rare_words(30, 1, "Z").iter().map(|tag| format!("{tag} - Otter Valley Evening Bugle Online")));
+    assert_eq!(ignored(&fit(&texts, &with_k(3)).unwrap().outcome), [("Otter Valley Evening Bugle Online", 30)]);
+}
+
+#[test]
 fn an_ending_that_headlines_also_speak_of_is_a_subject() {
     let texts = headlines(|at| match at {
         ..6 => " - Polar Cup",
@@ -132,4 +139,27 @@ fn a_footer_is_found_however_the_documents_arrive() {
             "{input}"
         );
     }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn a_slow_pipe_gives_the_result_of_a_file() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    let record = |text: &String| {
+        serde_json::json!({ "text": format!("{text}\nJoin our mailing list today") }).to_string() + "\n"
+    };
+    let records: Vec<String> = articles(&TOPICS, 10, 0).iter().map(record).collect();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_newsclust"));
+    let command = command.args("--corpus - -k 4 --json -".split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    for record in &records {
+        child.stdin.as_mut().unwrap().write_all(record.as_bytes()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let piped: serde_json::Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    let whole = outcome(&records.concat(), "--corpus input.jsonl -k 4");
+    assert_eq!(piped["boilerplate"][0]["documents"], 40);
+    assert_eq!(piped["clusters"], whole["clusters"]);
 }

@@ -2,7 +2,7 @@
 
 mod common;
 
-use newsclust::{Corpus, Job, Language, Progress, Settings};
+use newsclust::{Corpus, Idf, Job, Language, Progress, Settings};
 
 const ENGLISH: &str = "The war in the hills has cost the farmers most of their harvest, and a man was hurt on the road";
 const GERMAN: &str =
@@ -20,8 +20,7 @@ fn read(texts: &[&str], language: Language) -> (Vec<Vec<String>>, Vec<String>) {
     let rows = counts.outer_iterator();
     let terms =
         rows.map(|row| row.indices().iter().map(|&term| vectors.terms[term as usize].clone()).collect()).collect();
-    let others = [texts, &["x1", "x2"]].concat();
-    (terms, newsclust::fit(&others, &settings).unwrap().outcome.summary.languages)
+    (terms, newsclust::fit(texts, &Settings { idf: Idf::None, ..settings }).unwrap().outcome.summary.languages)
 }
 
 #[track_caller]

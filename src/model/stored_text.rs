@@ -80,3 +80,14 @@ impl StoredText {
         Ok(Vocabulary { rules, user_dict, boilerplate: StoredLine::boilerplate(boilerplate), stems, words })
     }
 }
+
+#[cfg(test)]
+#[test]
+fn terms_made_by_other_text_rules_are_refused() {
+    let (stems, words) = (["bank"].into_iter().collect(), ["banks"].into_iter().collect());
+    let vocabulary =
+        Vocabulary { rules: TermRules::default(), user_dict: Vec::new(), boilerplate: Vec::new(), stems, words };
+    let later = StoredText { rules: RULES_VERSION + 1, ..StoredText::of(&vocabulary).0 };
+    let no_tensors = SafeTensors::deserialize(b"\x02\0\0\0\0\0\0\0{}").unwrap();
+    assert!(later.vocabulary(&no_tensors, 1, Vec::new()).unwrap_err().to_string().contains("upgrade"));
+}

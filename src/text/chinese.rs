@@ -9,6 +9,10 @@ use jieba_rs::Jieba;
 use super::simplified::{simplified, simplify};
 use super::stop_lists::is_function_character;
 
+/// Particles and conjunctions, which stand between words far more often than in names.
+const GRAMMAR: [char; 16] =
+    ['的', '了', '和', '与', '及', '或', '在', '是', '也', '都', '就', '把', '被', '很', '得', '将'];
+
 pub(super) struct Chinese {
     listed: Vec<String>,
     /// Loaded when text first needs it.
@@ -41,7 +45,23 @@ impl Chinese {
             return emit(0..run.len());
         }
         let jieba = self.jieba();
-        jieba.cut(&for_dictionary(run, jieba), true).into_iter().for_each(|word| emit(word.byte_start..word.byte_end));
+        for word in jieba.cut(&for_dictionary(run, jieba), true) {
+            let mut start = word.byte_start;
+            // Jieba guesses that lone characters in a row are a name, and would hide 油 and 税 in 油和税.
+            if word.end - word.start > 1 && word.word.contains(is_grammar) && !jieba.has_word(word.word) {
+                for (at, found) in word.word.match_indices(is_grammar) {
+                    let at = word.byte_start + at;
+                    if start < at {
+                        emit(start..at);
+                    }
+                    start = at + found.len();
+                    emit(at..start);
+                }
+            }
+            if start < word.byte_end {
+                emit(start..word.byte_end);
+            }
+        }
     }
 
     /// How many of the run's bytes make a word with a lone Latin letter before it: its first character, unless
@@ -51,6 +71,12 @@ impl Chinese {
         let words = |run| self.jieba().cut(&for_dictionary(run, self.jieba()), false).len();
         if words(&run[first.len_utf8()..]) < words(run) { first.len_utf8() } else { 0 }
     }
+}
+
+/// Compares with all at once, since which of them it is cannot be foreseen.
+#[inline]
+fn is_grammar(letter: char) -> bool {
+    GRAMMAR.iter().fold(false, |any, &other| any | (other == letter))
 }
 
 /// The run as the dictionary would spell it. Simplified keeps 著 and 乾 in words such as 著名 and 乾坤.

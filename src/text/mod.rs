@@ -58,7 +58,16 @@ mod tests {
                 words.filter_map(|word| terms.keep(word, &mut spelling).then(|| terms.stem(&spelling).into_owned()));
             stems.collect::<Vec<_>>().join(" ")
         };
-        let expected = ["", "", "", "", "", "", "", ""];
+        let expected = [
+            "the us firm generous run at&t re open café",
+            "regier verhandel uber strass",
+            "istanbul daki ışık değişiklik",
+            "правительств обсужда выбор",
+            "حكوم تناقش انتخاب",
+            "台风 影响 下 发展中国家 的 a股 市场 由 杭研 大厦 里 的 欧阳先生 研究 生命 起源",
+            "政府 东京 新しい 経済 政策 発表",
+            "ตำรวจ ตรวจ สอบ ราคา น้ำมัน",
+        ];
         assert_eq!((RULES_VERSION, sample.map(stems)), (2, expected.map(String::from)));
     }
 }

@@ -43,8 +43,10 @@ fn ask(letter: char, answer: &AtomicU16) -> u16 {
 }
 
 pub(crate) fn simplified(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || text.chars().all(|letter| simplify(letter) == letter) {
-        return Cow::Borrowed(text);
-    }
-    text.chars().map(simplify).collect()
+    let first = if text.is_ascii() { None } else { text.find(|letter| simplify(letter) != letter) };
+    let Some(first) = first else { return Cow::Borrowed(text) };
+    let mut simple = String::with_capacity(text.len());
+    simple.push_str(&text[..first]);
+    simple.extend(text[first..].chars().map(simplify));
+    Cow::Owned(simple)
 }

@@ -68,7 +68,7 @@ const URDU: &str = "\
 const TURKISH: &str = "\
     bir olarak olan oldu olduğu olduğunu ancak fakat kadar sonra önce göre karşı rağmen dolayı ayrıca değil \
     var yok ben sen onlar onun ona onu bunu bunun buna bunlar böyle kendi bütün diğer bile artık sadece şimdi mi dedi \
-    nin nın nun nün in ın un ün ye yi yı yu te ta den dan ten tan nda nde ndan nden na";
+    nin nın nun nün in ın un ün ye yi yı yu te ta den dan ten tan nda nde ndan nden na daki deki taki teki";
 
 /// What the library's list lacks. It has no Serbian, and its Urdu is garbled.
 fn added(code: &str) -> &'static str {

@@ -203,7 +203,8 @@ impl Terms {
         let mut letters = word.chars();
         match (letters.next(), letters.next(), letters.next()) {
             _ if self.is_verbatim => false,
-            (Some(only), None, _) => !is_han(only),
+            (Some(first), ..) if is_han(first) => false,
+            (Some(_), None, _) => true,
             (Some(first), Some(second), None) if is_kana(first) && first.max(second) < 'ァ' && is_kana(second) => true,
             _ => word.chars().all(char::is_numeric) || word.ends_with("n't") || word.ends_with("n’t"),
         }

@@ -5,6 +5,9 @@ use std::ops::Range;
 /// A text with no more Han characters than this may merely quote them.
 const LONGEST_QUOTE: usize = 40;
 
+/// A text that quotes them has this many bytes for each, and some to spare: a Chinese headline may be mostly a brand.
+const BYTES_PER_QUOTED: usize = 10;
+
 /// The first UTF-8 bytes of U+4000 to U+9FFF, which are three bytes each and nearly all of any Chinese text.
 pub(super) const COMMON_HAN: Range<u8> = 0xE4..0xEA;
 
@@ -60,7 +63,7 @@ impl Writing {
         }
         let is_quote = || {
             let han = bytes[first..].iter().filter(|&&byte| starts_common_han(byte)).take(LONGEST_QUOTE + 1).count();
-            han <= LONGEST_QUOTE && han * 30 < text.len()
+            han <= LONGEST_QUOTE && (han + 2) * BYTES_PER_QUOTED < text.len()
         };
         match () {
             () if kana * 6 > han => Self::Japanese,

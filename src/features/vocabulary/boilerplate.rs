@@ -9,6 +9,7 @@ use super::lexicon::Lexicon;
 use super::recurring::{RAREST_LINE, Recurring};
 use super::scanner::Scanner;
 use super::sieve::STOPPED;
+use crate::text::is_han;
 
 const FEWEST_DOCUMENTS: usize = 5;
 
@@ -20,6 +21,9 @@ const MOST_REPRINTS: usize = 15;
 
 /// So many new pairs of terms are a text of one's own, however long the rest is.
 const NEW_PAIRS: usize = 15;
+
+/// An ending of up to so many terms may be longer than its headline; one of up to twice as many, if it is widespread.
+const TERMS_OF_NAME: usize = 3;
 
 /// A line, or the ending of a headline, that was ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,7 +147,7 @@ impl<'a> Search<'a> {
         let strings = self.scanners[block.scanner].words.strings();
         let starting =
             |test: fn(char) -> bool| words.iter().filter(|&&word| strings.get(word as usize).starts_with(test)).count();
-        let figures = starting(char::is_numeric);
+        let figures = starting(|first| !is_han(first) && first.is_numeric());
         figures * 3 >= words.len() || !is_headline && (figures + starting(char::is_uppercase)) * 10 >= words.len() * 9
     }
 
@@ -181,11 +185,12 @@ impl<'a> Search<'a> {
     /// Whether the documents begin differently, and not with a mere name before a headline that they share.
     fn end_different_headlines(&self, holders: &[Sighting]) -> bool {
         let mut seen = HashSet::new();
+        let longest_name = if holders.len() >= WITNESSES { 2 * TERMS_OF_NAME } else { TERMS_OF_NAME };
         enough_pass(holders, |witness| {
             let block = &self.blocks[witness.1 as usize];
             let headline: Vec<u32> = self.terms(block, self.headline(block, witness.2 as usize)).collect();
             let length = self.ending_terms(witness).len();
-            !headline.is_empty() && (length <= 3 || length <= headline.len()) && seen.insert(headline)
+            !headline.is_empty() && length <= longest_name.max(headline.len()) && seen.insert(headline)
         })
     }
 

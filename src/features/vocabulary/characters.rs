@@ -10,6 +10,9 @@ pub(super) const COUNT: f32 = 0.5;
 /// them most, and those of a whole article would double its row.
 const LEADING_TERMS: usize = 32;
 
+/// Only so many characters of a word count.
+const PER_WORD: usize = 4;
+
 /// A character's term stands between two of these, as in `*球*`. No word holds one.
 const MARK: char = '*';
 
@@ -25,7 +28,7 @@ pub(super) fn is_character(stem: &str) -> bool {
 #[derive(Clone, Default)]
 pub(crate) struct Characters {
     /// The terms of its first characters, and then [`STOPPED`].
-    terms: Vec<[u32; 4]>,
+    terms: Vec<[u32; PER_WORD]>,
     is_alone: Vec<bool>,
 }
 
@@ -52,7 +55,13 @@ impl Characters {
     /// The characters' terms in a document with these terms.
     #[inline]
     pub(super) fn of(&self, terms: &[u32]) -> impl Iterator<Item = u32> {
-        let leading = terms.iter().take(if self.terms.is_empty() { 0 } else { LEADING_TERMS });
-        leading.flat_map(|&term| self.terms[term as usize]).filter(|&term| term != STOPPED)
+        let (mut found, mut len) = ([STOPPED; LEADING_TERMS * PER_WORD], 0);
+        for &term in terms.iter().take(if self.terms.is_empty() { 0 } else { LEADING_TERMS }) {
+            // Written whether wanted or not: words' lengths are too irregular to branch on.
+            let own = &self.terms[term as usize];
+            found[len..][..PER_WORD].copy_from_slice(own);
+            len += own.iter().filter(|&&term| term != STOPPED).count();
+        }
+        found.into_iter().take(len)
     }
 }
