@@ -27,11 +27,12 @@ fn notice(firm: usize, cents: usize) -> String {
 
 #[test]
 fn notices_on_one_form_are_not_copies() {
-    let forms: [fn(usize) -> String; 5] = [
+    let forms: [fn(usize) -> String; 6] = [
         |firm| notice(firm, 10 + firm),
         |firm| notice(firm, 25),
         |firm| format!("{} {}", notice(firm, 10 + firm), prose(0..100)),
         |firm| format!("Firm{firm} names a director\n{} firm{firm} {}", prose(0..50), prose(50..100)),
+        |day| format!("Rain warning for March {}\n{}", 1 + day, prose(0..24)),
         |day| format!("Closing prices\n{} {} gold {} {}", prose(0..50), 400 + day, 700 + day, prose(50..100)),
     ];
     for form in forms {

@@ -170,6 +170,33 @@ fn notices_that_share_only_a_form_are_no_story() {
 }
 
 #[test]
+fn one_word_in_common_makes_no_story_of_tiny_texts() {
+    let texts = ["Zinc tags", "Opera tags", "Sailing tags", "Zinc tags"];
+    let records = ('a'..).zip(texts).map(|(id, text)| json!({"id": id, "text": text}));
+    assert_eq!(stories(&run(records, "")), ["a d"]);
+}
+
+#[test]
+#[cfg(feature = "chinese")]
+fn chinese_headlines_make_a_story_in_either_script_and_its_terms_are_words() {
+    let texts = ["台风登陆花莲，铁路全线停驶", "颱風登陸花蓮 鐵路停駛一天", "央行宣布降低存款利率半个百分点"];
+    let records = ('a'..).zip(texts).map(|(id, text)| json!({"id": id, "text": text}));
+    let outcome = run(records.chain((200..220).map(|event| json!({"text": report(event, 0)}))), "--language zh");
+    assert_eq!(stories(&outcome), ["a b"]);
+    let terms = outcome["stories"][0]["top_terms"].as_array().unwrap();
+    let is_a_word = |term: &Value| texts.concat().contains(term["term"].as_str().unwrap());
+    assert!(terms.len() >= 3 && terms.iter().all(is_a_word), "{terms:?}");
+}
+
+#[test]
+fn the_dated_sample_has_stories_from_several_outlets() {
+    let outcome = json(newsclust(env!("CARGO_MANIFEST_DIR"), "--corpus corpus/news.csv -k 4 --stories"));
+    let is_the_rate_decision = |story: &&Value| story["id"] == "n01";
+    let story = outcome["stories"].as_array().unwrap().iter().find(is_the_rate_decision).unwrap();
+    assert_eq!(story["source_counts"], json!({"Evening Lantern": 1, "Harbour Post": 1, "Valley Courier": 1}));
+}
+
+#[test]
 fn many_reprints_of_each_report_do_not_hide_the_other_reports() {
     let reprints = (0..600).map(|number| json!({"id": number, "text": report(0, number % 3)}));
     let outcome = run(reprints, "");

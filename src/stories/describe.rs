@@ -114,7 +114,7 @@ impl<'a> Describer<'a> {
         let word = |term: u32| self.terms.words.get(term as usize);
         let shared = entries
             .chunk_by(|a, b| a.term == b.term)
-            .filter(|uses| uses.len() > 1 && !AllTerms::is_figure(word(uses[0].term)));
+            .filter(|uses| uses.len() > 1 && self.terms.is_shown(uses[0].term));
         let negated_weights = shared.map(|uses| {
             let sum: f64 = uses.iter().map(|entry| f64::from(entry.weight)).sum();
             ((self.totals[uses[0].term as usize] - sum) / outside - sum / inside, uses[0].term)

@@ -1,7 +1,7 @@
 //! A story in the making: a sample of its articles, and what is known of them all.
 
 /// A group is compared by at most this many articles, so a comparison costs no more as it grows.
-const SAMPLE: usize = 32;
+pub(super) const SAMPLE: usize = 32;
 
 /// Ordered by its text's hash, so that neither a sample nor a sum depends on the order of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,8 +52,8 @@ pub(super) struct Group {
     pub days: Option<Days>,
     /// The number of its source, if all its articles have the same.
     pub sole_source: Option<u32>,
-    /// The mean share of figures in its articles.
-    pub figures: f32,
+    /// The mean of its articles' [doubts](super::closeness::doubt).
+    pub doubt: f32,
     /// Scales the sum of its sample so that the dot product of two groups is their similarity.
     pub scale: f32,
 }
@@ -67,7 +67,7 @@ impl Group {
         self.size += other.size;
         self.days = Days::join(self.days, other.days);
         self.sole_source = self.sole_source.filter(|_| self.sole_source == other.sole_source);
-        self.figures += (other.figures - self.figures) * other.size as f32 / self.size as f32;
+        self.doubt += (other.doubt - self.doubt) * other.size as f32 / self.size as f32;
     }
 
     /// Undated groups come last, where a search of all earlier groups meets every date.

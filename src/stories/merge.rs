@@ -13,7 +13,7 @@ use crate::support::progress::{Cancelled, Progress};
 const MOST_ROUNDS: usize = 64;
 
 /// Reports of one event share rare terms, so few need be indexed. See [`Query`] for the others.
-const INDEXED_TERMS: usize = 16;
+const INDEXED_TERMS: usize = 12;
 const REACH: usize = 64;
 const NEIGHBOURS: usize = 6;
 

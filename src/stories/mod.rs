@@ -22,10 +22,10 @@ use crate::settings::Settings;
 use crate::support::ids::TopicId;
 use crate::support::progress::{Cancelled, Progress};
 
-const DEFAULT_SIMILARITY: f64 = 0.23;
+const DEFAULT_SIMILARITY: f64 = 0.245;
 
 /// Each pass's threshold, as a share of the way from the last one's to 1.
-const PASSES: [f32; 4] = [0.29, 0.16, 0.07, 0.0];
+const PASSES: [f32; 3] = [0.2, 0.08, 0.0];
 
 pub(crate) struct Stories {
     /// Those of two or more articles, largest first.

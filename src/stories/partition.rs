@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::closeness::doubt;
 use super::group::{Article, Days, Group};
 use crate::features::Documents;
 use crate::features::vocabulary::AllTerms;
@@ -44,7 +45,7 @@ impl Partition {
                 size: 1,
                 days: run.iter().map(|&document| day(document).map(Days::of)).fold(None, Days::join),
                 sole_source: source.map(|source| *source_numbers.entry(source).or_insert(next_number)),
-                figures: terms.figures[run[0]],
+                doubt: doubt(terms, run[0]),
                 scale: 1.0,
             });
         }

@@ -10,8 +10,8 @@ use crate::support::counts::{Counts, row};
 
 /// IDF is smoothed as if there were more groups, of which a few hold each term. Otherwise, in a handful of
 /// articles on one event, all that they share would weigh nothing.
-const UNSEEN_GROUPS: f32 = 30.0;
-const UNSEEN_HOLDERS: f32 = 2.0;
+const UNSEEN_GROUPS: f32 = 60.0;
+const UNSEEN_HOLDERS: f32 = 4.0;
 
 pub(super) struct Vectors<'a> {
     counts: &'a Counts,

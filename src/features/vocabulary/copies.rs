@@ -140,7 +140,7 @@ impl Texts<'_> {
         let (other_terms, within): (HashSet<u32>, _) = (other.terms.iter().copied().collect(), &text.terms[start..end]);
         let is_figure = |term: &&u32| self.is_figure[**term as usize];
         let is_own = |term: &&u32| !other_terms.contains(*term);
-        let names = || text.terms[..end.min(OPENING)].iter().filter(is_own).filter(|term| !is_figure(term));
+        let names = || text.terms[..end.min(OPENING)].iter().filter(is_own);
         OwnPart {
             has_name: names().next().is_some(),
             repeats_name: names().any(|name| text.terms[start.max(OPENING).min(end)..end].contains(name)),
@@ -158,7 +158,7 @@ struct Text<'a> {
 
 /// What a text has that a similar one lacks. "Within" is from the first shingle that they share to the last.
 struct OwnPart {
-    /// Its opening has a word of its own, which may be its subject, and that word comes again within.
+    /// Its opening has a word or figure of its own, which may be its subject or its day; and that comes again within.
     has_name: bool,
     repeats_name: bool,
     /// The figures within: its own, and all.
