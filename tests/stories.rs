@@ -90,6 +90,15 @@ fn a_story_has_its_earliest_id_and_its_dates_sources_terms_and_topic() {
 }
 
 #[test]
+fn stories_have_their_own_ids_though_articles_share_theirs() {
+    let record = |(event, id)| json!({"id": id, "text": report(event, 0), "date": format!("2024-03-0{}", event + 1)});
+    let records = [(0, "a"), (0, "b"), (1, "a"), (1, "c"), (2, "a#2"), (2, "d")].map(record);
+    let outcome = run(records, "");
+    let ids: Vec<_> = (0..6).map(|at| &outcome["documents"][at]["story"]).collect();
+    assert_eq!(ids, ["a", "a", "a#3", "a#3", "a#2", "a#2"]);
+}
+
+#[test]
 fn the_report_lists_the_largest_stories() {
     let place = write(&two_events().into_iter().chain(hay()).collect::<Vec<_>>());
     let report = stdout(newsclust(&place, "--corpus feed.jsonl -k 2 --stories"));
@@ -128,13 +137,19 @@ fn undated_articles_join_a_story_but_bridge_no_gap() {
 }
 
 #[test]
-fn an_article_between_two_stories_joins_the_nearer_in_time() {
-    for (date, expected) in [("2024-03-04", "a c"), ("2024-03-08", "b c")] {
-        let mut records = repeated(&[Some("2024-03-01"), Some("2024-03-11")]);
-        records.push(json!({"id": "c", "text": report(0, 1), "date": date}));
-        // Once it has joined one, its date would let the other follow, but for the similarity asked.
-        assert_eq!(stories(&run(records, "--story-similarity 0.62")), [expected]);
-    }
+fn near_dates_count_in_favour() {
+    // Among 42 articles the shared words weigh ln(102/6) and the others ln(102/5), so the cosine is 0.469.
+    // One day stretches the distance by 2%, which leaves 0.459, and six days by 19%, which leaves 0.370.
+    let record = |id: &str, date: &str| {
+        let text = format!("ferry harbour rescue lifeboat gale {id}one {id}two {id}three {id}four {id}five");
+        json!({"id": id, "text": text, "date": date})
+    };
+    let found = |date: &str, similarity: f64| {
+        let records = [record("x", "2024-03-01"), record("y", date)];
+        stories(&run(records, &format!("--story-similarity {similarity}"))).len()
+    };
+    assert_eq!([found("2024-03-02", 0.45), found("2024-03-02", 0.465)], [1, 0]);
+    assert_eq!([found("2024-03-07", 0.36), found("2024-03-07", 0.38)], [1, 0]);
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Neighbour {
 }
 
 /// Keeps the `count` heaviest of the entries that weigh anything, in no order. Ties go to the lower term.
-pub(crate) fn keep_heaviest(entries: &mut Vec<Entry>, count: usize) {
+fn keep_heaviest(entries: &mut Vec<Entry>, count: usize) {
     entries.retain(|entry| entry.weight > 0.0);
     if entries.len() > count {
         // Positive floats sort as their bits do, and one integer is quicker to compare.

@@ -6,7 +6,7 @@ mod index;
 
 use rayon::prelude::*;
 
-pub(crate) use index::{Entry, Index, Neighbour, Query, keep_heaviest};
+pub(crate) use index::{Entry, Index, Neighbour, Query};
 
 use crate::kmeans::{Space, SparseRows};
 use crate::support::progress::{Cancelled, Progress};

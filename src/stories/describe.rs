@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -21,6 +22,7 @@ const TOP_TERMS: usize = 10;
 #[non_exhaustive]
 pub struct Story {
     /// The id of its earliest article. Ties go to the least id, and undated articles come last.
+    /// If an earlier story has the same id, a number follows it, as in `17#2`.
     pub id: String,
     /// How many articles it has, near copies included.
     pub size: usize,
@@ -68,7 +70,9 @@ impl<'a> Describer<'a> {
             (self.describe(&members), members)
         };
         let mut described: Vec<_> = stories.into_par_iter().map(describe).collect();
-        described.sort_by_cached_key(|(story, members)| (Reverse(story.size), self.seniority(members[0])));
+        described.sort_by_cached_key(|(_, members)| self.seniority(members[0]));
+        make_unique(described.iter_mut().map(|(story, _)| &mut story.id));
+        described.sort_by_cached_key(|(story, _)| Reverse(story.size));
         described
     }
 
@@ -121,6 +125,23 @@ impl<'a> Describer<'a> {
         });
         let top = least(negated_weights.filter(|&(negated, _)| negated < 0.0).collect(), TOP_TERMS);
         top.into_iter().map(|(negated, term)| Term { term: word(term).to_owned(), weight: -negated }).collect()
+    }
+}
+
+/// Articles may share an id, but stories must not. A repeat gets `#2`, `#3` and so on.
+fn make_unique<'a>(ids: impl Iterator<Item = &'a mut String>) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    let mut repeats = Vec::new();
+    for id in ids {
+        if uses.insert(id.clone(), 1).is_some() {
+            repeats.push(id);
+        }
+    }
+    for id in repeats {
+        let free = (uses[id.as_str()] + 1..).find(|number| !uses.contains_key(&format!("{id}#{number}")));
+        let number = free.expect("the numbers are endless");
+        uses.insert(id.clone(), number);
+        *id = format!("{id}#{number}");
     }
 }
 
