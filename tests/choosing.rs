@@ -64,6 +64,23 @@ fn the_samples_get_about_as_many_topics_as_they_have_labels() {
 }
 
 #[test]
+fn a_small_topic_keeps_its_cluster_beside_a_large_one() {
+    let texts = [articles(&TOPICS[..1], 190, 0), articles(&TOPICS[1..2], 10, 0)].concat();
+    for seed in 0..3 {
+        let outcome = fit(&texts, &Settings { seed, ..with_k(2) }).unwrap().outcome;
+        assert_eq!(clusters(&outcome), [vec![0; 190], vec![1; 10]].concat());
+    }
+}
+
+#[test]
+fn more_topics_than_one_pass_holds_are_neither_halved_nor_joined() {
+    let texts = on_subjects(&(0..80).map(subject).collect::<Vec<_>>(), 5);
+    let found = clusters(&fit(&texts, &with_k(80)).unwrap().outcome);
+    let purity = newsclust::Agreement::of(found.into_iter().zip((0..400).map(|at| at / 5))).unwrap().purity;
+    assert!(purity >= 0.9, "{purity}");
+}
+
+#[test]
 fn the_chosen_k_gives_the_fit_that_asking_for_it_would() {
     let open = || Corpus::open(SAMPLE, &ReadOptions::default()).unwrap();
     let chosen = auto(open());
@@ -108,4 +125,24 @@ fn the_report_says_why_and_names_a_coarser_and_a_finer_k() {
     let report = stdout(newsclust(SAMPLE, "--corpus SAMPLE"));
     let line = report.lines().find(|line| line.starts_with("Chose k = ")).unwrap();
     assert!(["modularity", "stability", "(coarser)", "(finer)"].iter().all(|part| line.contains(part)), "{line}");
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn other_topics_are_found_beside_the_users_own() {
+    let table = format!("text\n{}\n", articles(&TOPICS, 15, 0).join("\n"));
+    let place = folder([("news.csv", &*table), ("topics.txt", "Space: rocket, orbit\n")]);
+    let arguments = "news.csv --topics topics.txt -k auto";
+    let found = json(newsclust(&place, arguments));
+    let sizes: Vec<_> = found["clusters"].as_array().unwrap().iter().map(|cluster| &cluster["size"]).collect();
+    assert_eq!(found["clusters"][0]["name"], "Space");
+    assert_eq!(sizes, [15; 4]);
+    assert!(stdout(newsclust(&place, arguments)).contains("3 on other subjects joined the 1 topic that you gave"));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_choice_and_the_subtopics_are_the_same_on_any_number_of_threads() {
+    let on = |threads| json(newsclust(SAMPLE, &format!("CHINESE_SAMPLE --subtopics --threads {threads}")));
+    assert_eq!(on(1), on(3));
 }

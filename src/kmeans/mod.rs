@@ -20,11 +20,10 @@ mod sparse_space;
 mod stopping;
 mod sums;
 mod term_index;
+mod trial;
 pub(crate) mod voted;
 
 use std::time::{Duration, Instant};
-
-use rayon::prelude::*;
 
 pub(crate) use bisect::Node;
 pub(crate) use center::{Adder, Center, Vector, masses};
@@ -39,6 +38,7 @@ pub(crate) use sparse::SparseRows;
 pub(crate) use stopping::Convergence;
 pub(crate) use sums::{centers_of, members};
 pub(crate) use term_index::TermIndex;
+pub(crate) use trial::trial;
 
 use crate::support::progress::Progress;
 
@@ -86,30 +86,6 @@ pub(crate) fn fit<S: Space>(
         run = lloyd::lloyd(space, labels, &Params { k, ..*params }, progress)?;
     }
     Ok(Fit { run, tree, start_time })
-}
-
-/// Fits of points from other seeds, which a trial's stability is measured against.
-const OTHER_SEEDS: u64 = 2;
-
-/// A quick fit that shows how well k suits the rows, and its stability: the mean adjusted Rand index between it
-/// and runs from other starts. k is at most the number of distinct rows.
-pub(crate) fn trial(space: &impl Space, params: &Params, progress: &Progress) -> Result<(Run, f64), KMeansError> {
-    let mut quick = Params { metric: params.metric, seed: params.seed, ..Params::new(params.k) };
-    quick.stopping.wcss_tol = 1e-4;
-    if let Some(text) = space.as_text().filter(|_| params.k > 1) {
-        return Ok(voted::trial(text, &quick, progress)?);
-    }
-    let run = |turn: u64| {
-        // Far apart, so that neighbouring seeds share no run.
-        let seed = params.seed.wrapping_add(turn << 32);
-        Ok(restarts::best_run(space, &Params { seed, restarts: 2, ..quick }, progress)?.0)
-    };
-    let mut runs: Vec<Run> = (0..=OTHER_SEEDS).into_par_iter().map(run).collect::<Result<_, KMeansError>>()?;
-    runs.sort_by(|a, b| a.wcss.total_cmp(&b.wcss));
-    let others: Vec<Vec<u32>> = runs.drain(1..).map(|run| run.labels).collect();
-    let best = runs.remove(0);
-    let stability = scores::Agreement::mean_ari(&best.labels, &others);
-    Ok((best, stability))
 }
 
 /// Whether these rows can be split as asked.

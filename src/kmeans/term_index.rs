@@ -8,7 +8,7 @@ use super::center::{Center, Mass};
 use super::kernel::{MOST_LANES, Table, dots, lanes_for, vectorized, with_lanes};
 use super::params::Metric;
 use super::prefetch::prefetch;
-use crate::support::counts::holders;
+use crate::support::counts::document_frequencies;
 
 /// A term gets a dense row when more than one centroid in this many holds it.
 const DENSE_FROM_ONE_IN: usize = 9;
@@ -96,15 +96,19 @@ impl TermIndex {
         // Narrower panels make more groups, so that more can be passed over.
         let lanes = lanes_for(if k <= MOST_LANES { k } else { k.div_ceil(8).max(32) });
         let panel_count = k.div_ceil(lanes);
-        let holders = if panel_count == 1 { Vec::new() } else { holders(centers, width, |center| &center.sum.columns) };
-        let dense_terms = width - holders.iter().filter(|&&count| count as usize * DENSE_FROM_ONE_IN <= k).count();
+        let frequencies = if panel_count == 1 {
+            Vec::new()
+        } else {
+            document_frequencies(centers, width, |center| &center.sum.columns)
+        };
+        let dense_terms = width - frequencies.iter().filter(|&&count| count as usize * DENSE_FROM_ONE_IN <= k).count();
 
         panels.make_room(panel_count * dense_terms * lanes);
         let write_panels = || {
             let chunks = panels.cells_mut().par_chunks_mut((dense_terms * lanes).max(1));
             chunks.zip(centers.par_chunks(lanes)).for_each(|(panel, centers)| write_panel(panel, lanes, centers));
         };
-        let rare = holders.get(dense_terms..).unwrap_or_default();
+        let rare = frequencies.get(dense_terms..).unwrap_or_default();
         let ((posting_starts, postings), ()) =
             rayon::join(|| post_rare_terms(centers, dense_terms, rare), write_panels);
 
@@ -259,11 +263,11 @@ fn write_panel(panel: &mut [f32], lanes: usize, centers: &[&Center]) {
     });
 }
 
-/// The starts and the pairs of the lists of the terms from `dense_terms` on, which have these `holders`.
-fn post_rare_terms(centers: &[&Center], dense_terms: usize, holders: &[u32]) -> (Vec<usize>, Vec<(u32, f32)>) {
+/// The starts and the pairs of the lists of the terms from `dense_terms` on, which have these `frequencies`.
+fn post_rare_terms(centers: &[&Center], dense_terms: usize, frequencies: &[u32]) -> (Vec<usize>, Vec<(u32, f32)>) {
     // Each list is filled from its end, which leaves the cursor at its start.
     let mut total = 0;
-    let ends = holders.iter().chain(&[0]).map(|&count| {
+    let ends = frequencies.iter().chain(&[0]).map(|&count| {
         total += count as usize;
         total
     });

@@ -39,12 +39,13 @@ impl Job<'_> {
             Some(k) => k,
             None => {
                 self.progress.begin("choosing k", None);
-                let params = |k| Params { merge_to: None, ..settings.kmeans(k) };
                 let least = settings.merge_to.unwrap_or(2).max(settings.topics.len());
+                let params = Params { merge_to: None, ..settings.kmeans(least) };
                 let choice = topics::choose_k(space, least, params, self.progress)?;
-                (sweep, labels) = (Some(in_input_units(choice.sweep, dataset)), choice.start);
+                let k = choice.suggested[0];
+                sweep = Some(in_input_units(choice, dataset));
                 self.watch.lap("sweep");
-                choice.k
+                k
             }
         };
         let params = settings.kmeans(k);

@@ -13,19 +13,19 @@ pub(crate) fn row(counts: &Counts, row: usize) -> (&[u32], &[f32]) {
 }
 
 /// For each term below `width`, how many of the items hold it.
-pub(crate) fn holders<'a, T: Sync>(
+pub(crate) fn document_frequencies<'a, T: Sync>(
     items: &'a [T],
     width: usize,
     terms: impl Fn(&'a T) -> &'a [u32] + Sync,
 ) -> Vec<u32> {
     let count = |items: &'a [T]| {
-        let mut holders = vec![0; width];
-        items.iter().for_each(|item| terms(item).iter().for_each(|&term| holders[term as usize] += 1));
-        holders
+        let mut frequencies = vec![0; width];
+        items.iter().for_each(|item| terms(item).iter().for_each(|&term| frequencies[term as usize] += 1));
+        frequencies
     };
-    let add = |mut holders: Vec<u32>, more: Vec<u32>| {
-        holders.iter_mut().zip(more).for_each(|(count, more)| *count += more);
-        holders
+    let add = |mut frequencies: Vec<u32>, more: Vec<u32>| {
+        frequencies.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        frequencies
     };
     let shares = items.par_chunks(items.len().div_ceil(rayon::current_num_threads()).max(1));
     shares.map(count).reduce_with(add).unwrap_or_else(|| vec![0; width])

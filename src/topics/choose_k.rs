@@ -24,26 +24,19 @@ const CHEAP_CELLS: usize = 1_000;
 /// The sample grows by this factor when its clusters turn out smaller than a neighbourhood.
 const LARGER_SAMPLE: usize = 4;
 
-pub(crate) struct Choice {
-    pub k: usize,
-    pub sweep: Sweep,
-    /// A label below k for each row, if the final fit should go on from there.
-    pub start: Option<Vec<u32>>,
-}
-
-/// A k of at least `least`, or the number of distinct rows if that is less.
+/// The first suggestion is the choice: a k of at least `least`, or the number of distinct rows if that is less.
 pub(crate) fn choose_k(
     space: &impl Space,
     least: usize,
-    params: impl Fn(usize) -> Params + Sync,
+    params: Params,
     progress: &Progress,
-) -> Result<Choice, KMeansError> {
-    let mut sweep = search(space, SAMPLE_ROWS, least..=MOST_TOPICS, params(least), progress)?;
+) -> Result<Sweep, KMeansError> {
+    let sweep = search(space, SAMPLE_ROWS, least..=MOST_TOPICS, params, progress)?;
     let k = sweep.suggested[0];
-    if space.len() > SAMPLE_ROWS && k * NEIGHBOURS > SAMPLE_ROWS {
-        sweep = search(space, LARGER_SAMPLE * SAMPLE_ROWS, least.max(k / 2)..=MOST_TOPICS, params(least), progress)?;
+    if space.len() > SAMPLE_ROWS && k > SAMPLE_ROWS / NEIGHBOURS {
+        return search(space, LARGER_SAMPLE * SAMPLE_ROWS, least.max(k / 2)..=MOST_TOPICS, params, progress);
     }
-    Ok(Choice { k: sweep.suggested[0], sweep, start: None })
+    Ok(sweep)
 }
 
 /// Tries some of `range` on a sample of `rows`. There is always a suggestion.
@@ -86,9 +79,9 @@ fn ladder(range: RangeInclusive<usize>) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(least), move |&k| (k < most).then(|| most.min(k + step(k))))
 }
 
-/// The middle of the gap on each side of `k` among the rising `tried`, until a gap is within a few percent of k.
+/// The middle of the gap on each side of `k` among the rising `tried`, until a gap is a small part of k.
 fn midpoints(tried: &[usize], k: usize) -> Vec<usize> {
-    let gaps = tried.windows(2).filter(|gap| gap.contains(&k) && gap[1] - gap[0] > 1 + k / 32);
+    let gaps = tried.windows(2).filter(|gap| gap.contains(&k) && gap[1] - gap[0] > 1 + k / 16);
     gaps.map(|gap| gap[0].midpoint(gap[1])).collect()
 }
 

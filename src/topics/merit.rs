@@ -7,6 +7,9 @@ use super::trials::SweepRun;
 /// Text with no topics in it stays well below this product of modularity and stability.
 const CLEAR_TEXT: f64 = 0.15;
 
+/// About the share by which that product varies from seed to seed. It varies less where all starts agree.
+const MOST_NOISE: f64 = 0.03;
+
 /// Points are divided where their silhouette is at least this share of the best.
 const NEARLY_BEST: f64 = 0.75;
 
@@ -20,10 +23,13 @@ pub(super) struct Merit {
     pub score: f64,
 }
 
-/// The k of most merit in `range`, the first of equals. `runs` rise by k.
+/// The smallest k in `range` that is as good as any, within the noise of the scores. `runs` rise by k.
 pub(super) fn best(runs: &[SweepRun], range: RangeInclusive<usize>) -> Option<(usize, Merit)> {
-    let merits = (0..runs.len()).filter(|&at| range.contains(&runs[at].k)).map(|at| (runs[at].k, merit(runs, at)));
-    merits.reduce(|best, next| if next.1 > best.1 { next } else { best })
+    let mut merits = (0..runs.len()).filter(|&at| range.contains(&runs[at].k)).map(|at| (&runs[at], merit(runs, at)));
+    let (leader, most) = merits.clone().reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+    let noise = leader.modularity.map_or(0.0, |_| ((1.0 - leader.stability) / 4.0).clamp(0.0, MOST_NOISE));
+    let enough = Merit { score: most.score * (1.0 - noise), ..most };
+    merits.find(|(_, merit)| *merit >= enough).map(|(run, merit)| (run.k, merit))
 }
 
 /// The best k in `range`, then a coarser and a finer one where they are good too.
@@ -60,4 +66,29 @@ fn clear_peak(runs: &[SweepRun], at: usize) -> Option<f64> {
     // Even noise has a silhouette of about 0.4 in two dimensions, but no sharp peak.
     let apart = silhouette >= 0.5 && rise > 1.0 || silhouette >= 0.2 && rise > 1.1;
     (apart && silhouette >= NEARLY_BEST * best).then(|| height(&runs[at]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs of text from k = 2 on, each with its modularity and stability.
+    fn runs(scores: &[(f64, f64)]) -> Vec<SweepRun> {
+        let run = |(k, &(modularity, stability))| SweepRun {
+            k,
+            wcss: 0.0,
+            silhouette: None,
+            silhouette_sampled: false,
+            calinski_harabasz: None,
+            stability,
+            modularity: Some(modularity),
+        };
+        (2..).zip(scores).map(run).collect()
+    }
+
+    #[test]
+    fn a_smaller_k_wins_within_the_noise_unless_the_larger_is_certain() {
+        assert_eq!(suggestions(&runs(&[(0.4, 0.7), (0.59, 0.7), (0.6, 0.7), (0.2, 0.7)]), 2..=5), [3, 2, 4]);
+        assert_eq!(suggestions(&runs(&[(0.1, 1.0), (0.59, 1.0), (0.6, 1.0), (0.1, 1.0)]), 2..=5), [4, 3]);
+    }
 }

@@ -11,7 +11,7 @@ use crate::support::progress::Progress;
 const LEAST_MEAN_SIZE: usize = 8;
 
 /// More would be no overview of a topic.
-const MOST_SUBTOPICS: usize = 20;
+const MOST_SUBTOPICS: usize = 15;
 
 /// For each topic's `members`, the centers of its subtopics, largest first, or none if it does not divide.
 pub(crate) fn divide(

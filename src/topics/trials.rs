@@ -27,7 +27,7 @@ pub struct SweepRun {
     pub silhouette_sampled: bool,
     /// See [`Scores`](crate::Scores).
     pub calinski_harabasz: Option<f64>,
-    /// The mean adjusted Rand index between a fit and short runs from other starts.
+    /// How well runs from other starts find the same clusters: the better half's mean adjusted mutual information.
     pub stability: f64,
     /// How much more of each document's nearest neighbours share its cluster than would by chance. Text only.
     pub modularity: Option<f64>,

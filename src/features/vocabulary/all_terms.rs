@@ -9,7 +9,7 @@ use super::block::span;
 use super::characters::{Characters, is_character};
 use super::sieve::Sieve;
 use super::{Block, Boilerplate, Lexicon, STOPPED, Scanner, Strings, hashes_of, positions, sort_key};
-use crate::support::counts::{Counts, CountsBuilder, holders, row};
+use crate::support::counts::{Counts, CountsBuilder, document_frequencies, row};
 use crate::text::{TermRules, Terms};
 
 /// The terms that are read of each article.
@@ -47,7 +47,7 @@ impl AllTerms {
         let is_figure: Vec<bool> = lexicon.stems.iter().map(Self::is_figure).collect();
         let figures = leads.par_iter().flat_map_iter(Leads::documents).map(|lead| lead.figures(&is_figure)).collect();
 
-        let uses = holders(&leads, lexicon.stems.len(), |leads| &leads.terms);
+        let uses = document_frequencies(&leads, lexicon.stems.len(), |leads| &leads.terms);
         let mut terms: Vec<u32> = (0..).zip(&uses).filter(|&(_, &uses)| uses > 0).map(|(term, _)| term).collect();
         let rank = |term: usize| (Reverse(uses[term]), sort_key(lexicon.stems.get(term)));
         terms.par_sort_by_cached_key(|&term| rank(term as usize));

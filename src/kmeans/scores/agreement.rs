@@ -24,12 +24,6 @@ impl Agreement {
         Self::of(pairs)
     }
 
-    /// The mean adjusted Rand index between `labels` and each of the `others`, over the items that both have.
-    pub(crate) fn mean_ari(labels: &[u32], others: &[Vec<u32>]) -> f64 {
-        let agreements = others.iter().filter_map(|other| Self::of(labels.iter().copied().zip(other)));
-        agreements.map(|both| both.ari).sum::<f64>() / others.len() as f64
-    }
-
     /// Scores (cluster, label) pairs. `None` if there are none.
     ///
     /// ```

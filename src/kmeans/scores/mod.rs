@@ -2,6 +2,8 @@
 
 mod agreement;
 mod geometry;
+mod stability;
 
 pub use agreement::Agreement;
 pub(crate) use geometry::{calinski_harabasz, silhouette};
+pub(crate) use stability::stability;

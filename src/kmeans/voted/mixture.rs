@@ -11,7 +11,7 @@ use crate::support::progress::{Cancelled, Progress};
 const SHARPNESS: [f32; 8] = [1.0, 1.2, 1.43, 1.71, 2.05, 2.45, 2.93, 3.5];
 
 /// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
-const SMOOTHING: f32 = 2.0;
+const SMOOTHING: f32 = 1.0;
 
 /// A float's bits rise with its logarithm: exactly at powers of two, and in a straight line between.
 /// That is near enough to rank clusters, costs one instruction, and is the same on every CPU.
@@ -30,11 +30,14 @@ fn rough_exp(power: f32) -> f32 {
 }
 
 /// Improves each partition in place. Voter v has lanes v·k onward.
+///
+/// The first pass sees only the `first` documents, which is enough for its vague clusters. Each later one sees more.
 #[inline(always)]
 pub(super) fn mixture<const LANES: usize>(
     documents: &[SampleRow],
     background: &[f32],
     k: usize,
+    first: usize,
     partitions: &mut [Vec<u32>],
     progress: &Progress,
 ) -> Result<(), Cancelled> {
@@ -42,22 +45,27 @@ pub(super) fn mixture<const LANES: usize>(
     let mut clusters =
         Clusters { sums: table.cells_mut().as_chunks_mut().0, sizes: [0.0; LANES], priors: [0.0; LANES] };
     let mut memberships = vec![[0.0; LANES]; documents.len()];
-    for (at, (&document, membership)) in documents.iter().zip(&mut memberships).enumerate() {
+    for (at, (&document, membership)) in documents[..first].iter().zip(&mut memberships).enumerate() {
         partitions.iter().enumerate().for_each(|(voter, labels)| membership[voter * k + labels[at] as usize] = 1.0);
         clusters.add(document, *membership);
     }
     let floor = least_prior(documents.len(), k);
 
-    for sharpness in SHARPNESS {
+    let last = SHARPNESS.len() - 1;
+    for (pass, sharpness) in SHARPNESS.into_iter().enumerate() {
         progress.advance(0)?;
         clusters.smooth(background, clusters.sizes.map(|size| SMOOTHING * size + floor));
-        for (&document, membership) in documents.iter().zip(&mut memberships) {
+        let seen = first as f64 * libm::pow(documents.len() as f64 / first as f64, pass as f64 / last as f64);
+        for (&document, membership) in documents.iter().take(seen.round() as usize).zip(&mut memberships) {
             let old = *membership;
             let scores = log_likelihoods(clusters.sums, clusters.totals(), document, old);
             *membership = soften(scores, k, partitions.len(), sharpness);
-            let mut change = [0.0; LANES];
-            (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
-            clusters.add(document, change);
+            // The last pass only casts the votes.
+            if pass < last {
+                let mut change = [0.0; LANES];
+                (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
+                clusters.add(document, change);
+            }
         }
     }
     for (voter, labels) in partitions.iter_mut().enumerate() {

@@ -10,12 +10,11 @@ use crate::kmeans::kernel::{CHUNK, Table, first_greatest, lanes_for, with_lanes}
 use crate::kmeans::space::NONE;
 use crate::support::progress::{Cancelled, Progress};
 
-const PASSES: usize = 3;
+const PASSES: usize = 4;
 
 /// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
-const SMOOTHING: f32 = 3.0;
+const SMOOTHING: f32 = 2.0;
 
-/// A label for each document, from `labels` for the first of them.
 pub(super) fn polish(
     documents: &[SampleRow],
     background: &[f32],
@@ -26,7 +25,6 @@ pub(super) fn polish(
     let lanes = lanes_for(k);
     let mut sums = Table::zeros(background.len() * lanes);
     let (mut sizes, mut priors) = (vec![0.0; lanes], vec![0.0; lanes]);
-    labels.resize(documents.len(), NONE);
     let mut counted = vec![NONE; documents.len()];
     for _ in 0..PASSES {
         progress.advance(0)?;

@@ -7,7 +7,7 @@ use crate::kmeans::kernel::CHUNK;
 use crate::kmeans::random::{Random, draw};
 use crate::kmeans::space::{NONE, Space};
 use crate::kmeans::sparse::SparseRows;
-use crate::support::counts::{holders, row};
+use crate::support::counts::{document_frequencies, row};
 
 pub(super) struct Sample {
     /// Each row's number in the corpus.
@@ -49,7 +49,7 @@ pub(super) fn distinct_sample(text: &SparseRows, most: usize, random: &mut Rando
 impl Sample {
     /// Keeps the first `most_terms` that are in at least `least_frequency` of the rows, and the rows with any.
     pub fn new(text: &SparseRows, rows: &[u32], least_frequency: u32, most_terms: usize) -> Self {
-        let mut numbers = holders(rows, text.width(), |&row| text.row(row as usize).0);
+        let mut numbers = document_frequencies(rows, text.width(), |&row| text.row(row as usize).0);
         let mut idf = Vec::new();
         for number in &mut numbers {
             let frequency = std::mem::replace(number, NONE);

@@ -6,7 +6,7 @@ use super::sample::SampleRow;
 use crate::kmeans::kernel::{Table, dots, first_greatest};
 use crate::support::progress::{Cancelled, Progress};
 
-const PASSES: usize = 6;
+const PASSES: usize = 5;
 
 /// Improves each partition in place, and returns the Σ‖sum‖ of each. Voter v has lanes v·k onward.
 #[inline(always)]

@@ -32,6 +32,10 @@ const CELLS_PER_PASS: usize = 100_000_000;
 const FEWEST_VOTERS: usize = 6;
 const MOST_VOTERS: usize = 12;
 
+/// Their first pass sees as many documents as this many cells allow, and at least one in so many.
+const CELLS_IN_FIRST_PASS: usize = 60_000_000;
+const FIRST_PASS_ONE_IN: usize = 3;
+
 /// How much work goes into a start.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Effort {
@@ -45,7 +49,7 @@ pub(super) enum Effort {
 pub(super) struct Partition {
     pub rows: Vec<u32>,
     pub labels: Vec<u32>,
-    /// What each of the short runs proposed for the first of the rows.
+    /// What each of the short runs proposed for the rows.
     pub votes: Vec<Vec<u32>>,
 }
 
@@ -70,13 +74,15 @@ pub(super) fn vote(
     let entries: usize = documents.iter().map(|document| document.terms.len()).sum();
     let most = if effort == Effort::Full { MOST_VOTERS } else { FEWEST_VOTERS };
     let voters = (CELLS_PER_PASS / (entries * k)).clamp(FEWEST_VOTERS, most);
+    let first = (documents.len() * CELLS_IN_FIRST_PASS / (entries * k * voters))
+        .clamp(documents.len() / FIRST_PASS_ONE_IN, documents.len());
     let mut votes = random_partitions(documents.len(), k, voters + voters / 2, random);
     let (soft, hard) = votes.split_at_mut(voters);
     // One queue with the long jobs first, so that the short ones fill the gaps.
     let jobs = packs(soft, k).map(|pack| (pack, true)).chain(packs(hard, k).map(|pack| (pack, false)));
     jobs.par_bridge().try_for_each(|(pack, is_soft)| match is_soft {
         true => {
-            with_lanes!(lanes_for(pack.len() * k), _ => mixture::<LANES>(&documents, background, k, pack, progress))
+            with_lanes!(lanes_for(pack.len() * k), _ => mixture::<LANES>(&documents, background, k, first, pack, progress))
         }
         false => move_singly(&documents, background.len(), k, pack, progress).map(drop),
     })?;

@@ -33,6 +33,11 @@ pub fn write(outcome: &Outcome, mut out: impl Write) -> io::Result<()> {
     notes(&outcome.remarks.notes, &mut out)?;
     if let Some(runs) = &outcome.sweep {
         writeln!(out, "{}", sweep::choice(runs))?;
+        let own = outcome.settings.topics.len();
+        if own > 0 {
+            let (given, others) = (counted(own, "topic"), clusters.len() - own);
+            writeln!(out, "Of those, {others} on other subjects joined the {given} that you gave.")?;
+        }
     }
     topics::changes(outcome, &mut out)?;
     writeln!(out)?;
