@@ -135,9 +135,10 @@ function createMap() {
     const island = topics.findIndex(({ centre, radius }) => distanceTo(centre, event) < radius * camera.scale);
     if (island !== NONE) toggle("topic", island);
   });
-  byId("enlarge").addEventListener("click", ({ target }) => {
-    target.ariaPressed = byId("desk").classList.toggle("wide-map");
-  });
+  const enlarge = () => (byId("enlarge").ariaPressed = byId("desk").classList.toggle("wide-map"));
+  byId("enlarge").addEventListener("click", enlarge);
+  // Points are understood from their plot more than from their list.
+  if (data.map.crossArm) enlarge();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
   return (listed) => {

@@ -22,10 +22,12 @@ function createNames(camera) {
       const left = x + across * (reach + width / 2) - width / 2;
       return { lines, box: [left, y + down * (reach + height / 2) - height / 2, width, height] };
     };
-    const sides = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+    const sides = [[0, -1], [0, 1], [1, 0], [-1, 0]];
+    const corners = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
     for (let lines = widths[place].length; lines > 0; lines--) {
       for (const side of sides) yield { ...spot(lines, side), isBeside: true };
     }
+    for (const corner of corners) yield { ...spot(1, corner), isBeside: true };
     if (radius >= LINE_HEIGHT) yield spot(Math.min(widths[place].length, Math.ceil(radius / (3 * LINE_HEIGHT))), [0, 0]);
   }
 
