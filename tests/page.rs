@@ -162,6 +162,22 @@ fn copies_boilerplate_and_unassigned_documents_are_accounted_for() {
 }
 
 #[test]
+fn a_card_says_when_few_of_its_articles_have_a_label() {
+    let input = "label,text\nsport,goal match\n,goal league match\nmoney,bank rates\nmoney,bank rates loans\n";
+    let page = page(input, "--corpus input.csv -k 2");
+    let cards = section(&page, "clusters");
+    assert!(cards.contains("of 1 with a label, 100% <b><bdi>sport") && cards.contains("100% labelled <b><bdi>money"));
+}
+
+#[test]
+fn a_topic_that_matches_nothing_is_shown_empty() {
+    let topics = "Sport: striker, coach\nMoney: bank, prices\nOpera: libretto\n";
+    let page = page(topics, "--corpus SAMPLE --topics input.txt");
+    assert!(between(section(&page, "clusters"), "Opera", "</p>").contains("0 articles (0%)"));
+    assert!(items(&data(&page)["topics"]).iter().all(|topic| topic["centre"][0].is_f64()));
+}
+
+#[test]
 fn a_bisecting_fit_shows_its_tree() {
     let page = page("", "--corpus SAMPLE -k 4 --algorithm bisecting");
     let tree = section(&page, "tree");

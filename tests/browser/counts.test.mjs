@@ -2,14 +2,28 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { corpus, file, fit, found, idsOf, listed, madeUpFeed, numberIn, sample, testOnBothScreens, texts, visit } from "./harness.mjs";
+import {
+  corpus,
+  file,
+  fit,
+  found,
+  idsOf,
+  listed,
+  madeUpFeed,
+  numberIn,
+  sample,
+  testOnBothScreens,
+  texts,
+  visit,
+} from "./harness.mjs";
 
 const articles = madeUpFeed();
 const feed = fit("feed", "--corpus", corpus("feed", articles), "-k", "3", "--dedup", "--subtopics");
 const news = fit("news", "--corpus", sample("news.csv"), "-k", "5", "--stories");
 const originals = feed.documents.filter((each) => !each.duplicate_of);
 const assertListed = async (page, documents) => assert.deepEqual((await listed(page)).toSorted(), idsOf(documents));
-const topicRow = (page, id) => page.locator("#topics .pane > ul > li").filter({ has: page.locator(`.badge:text-is("${id}")`) });
+const topicRow = (page, id) =>
+  page.locator("#topics .pane > ul > li").filter({ has: page.locator(`.badge:text-is("${id}")`) });
 
 testOnBothScreens("topics and subtopics have the JSON's names, sizes and articles", feed, async (page) => {
   assert.ok(feed.clusters.some(({ subtopics }) => subtopics.length > 1));
@@ -18,14 +32,23 @@ testOnBothScreens("topics and subtopics have the JSON's names, sizes and article
     const members = originals.filter((each) => each.cluster === cluster.id);
     await row.locator(".topic").click();
     const parts = [cluster, ...cluster.subtopics];
-    assert.deepEqual(await texts(row, ".name bdi"), parts.map(({ name }) => name));
-    assert.deepEqual((await texts(row, ".count")).map(Number), parts.map(({ size }) => size));
+    assert.deepEqual(
+      await texts(row, ".name bdi"),
+      parts.map(({ name }) => name),
+    );
+    assert.deepEqual(
+      (await texts(row, ".count")).map(Number),
+      parts.map(({ size }) => size),
+    );
     const bars = await page.$$eval("#periods button", (all) => all.map((bar) => Number(bar.ariaLabel.split(": ")[1])));
     assert.deepEqual(bars, cluster.timeline);
     await assertListed(page, members);
     for (const { id } of cluster.subtopics) {
       await row.locator(".subtopic").nth(id).click();
-      await assertListed(page, members.filter((each) => each.subtopic === id));
+      await assertListed(
+        page,
+        members.filter((each) => each.subtopic === id),
+      );
     }
   }
 });
@@ -76,11 +99,22 @@ testOnBothScreens("each cell of the heat map opens, by keyboard, the list that i
   const labels = await texts(page, ".heat thead th");
   assert.equal(labels.at(-1), "(all others)");
   const cells = await page.$$eval(".heat button", (all) =>
-    all.map((cell) => [cell.closest("tr").querySelector(".badge").textContent, cell.closest("td").cellIndex - 1, cell.textContent]),
+    all.map((cell) => [
+      cell.closest("tr").querySelector(".badge").textContent,
+      cell.closest("td").cellIndex - 1,
+      cell.textContent,
+    ]),
   );
   const members = ([cluster, column]) =>
-    originals.filter((each) => each.cluster === Number(cluster) && (labels.includes(each.label) ? each.label : "(all others)") === labels[column]);
-  assert.deepEqual(cells.map(([, , count]) => Number(count)), cells.map((cell) => members(cell).length));
+    originals.filter(
+      (each) =>
+        each.cluster === Number(cluster) &&
+        (labels.includes(each.label) ? each.label : "(all others)") === labels[column],
+    );
+  assert.deepEqual(
+    cells.map(([, , count]) => Number(count)),
+    cells.map((cell) => members(cell).length),
+  );
   await page.fill("#search", "nowhere");
   for (const [at, cell] of cells.entries()) {
     if (cell[2] === "1" && cell[1] < labels.length - 1) continue;
@@ -89,20 +123,39 @@ testOnBothScreens("each cell of the heat map opens, by keyboard, the list that i
   }
 });
 
-testOnBothScreens("a story lists its articles, the earliest first, and is narrowed with the rest", news, async (page) => {
-  assert.ok(news.stories.length > 3);
-  const shown = async () => (await texts(page, ".story .count")).map(Number);
-  assert.deepEqual(await texts(page, ".story .name"), news.stories.map(({ headline }) => headline));
-  assert.deepEqual(await shown(), news.stories.map(({ size }) => size));
-  await page.locator(".story").first().click();
-  const members = news.documents.filter((each) => each.story === news.stories[0].id);
-  assert.deepEqual(await listed(page), members.toSorted((a, b) => a.date.localeCompare(b.date)).map(({ id }) => id));
+testOnBothScreens(
+  "a story lists its articles, the earliest first, and is narrowed with the rest",
+  news,
+  async (page) => {
+    assert.ok(news.stories.length > 3);
+    const shown = async () => (await texts(page, ".story .count")).map(Number);
+    assert.deepEqual(
+      await texts(page, ".story .name"),
+      news.stories.map(({ headline }) => headline),
+    );
+    assert.deepEqual(
+      await shown(),
+      news.stories.map(({ size }) => size),
+    );
+    await page.locator(".story").first().click();
+    const members = news.documents.filter((each) => each.story === news.stories[0].id);
+    assert.deepEqual(
+      await listed(page),
+      members.toSorted((a, b) => a.date.localeCompare(b.date)).map(({ id }) => id),
+    );
 
-  await page.click("#clear");
-  const source = await page.locator("#who bdi").first().textContent();
-  await page.locator("#who button").first().click();
-  assert.deepEqual(await shown(), news.stories.map((story) => story.source_counts[source]).filter(Boolean).toSorted((a, b) => b - a));
-});
+    await page.click("#clear");
+    const source = await page.locator("#who bdi").first().textContent();
+    await page.locator("#who button").first().click();
+    assert.deepEqual(
+      await shown(),
+      news.stories
+        .map((story) => story.source_counts[source])
+        .filter(Boolean)
+        .toSorted((a, b) => b - a),
+    );
+  },
+);
 
 test("past the page's limit, counts and search say that they cover a sample", () => {
   const rows = Array.from({ length: 30_000 }, (_, at) => `${at % 200} ${Math.floor(at / 200)}`).join("\n");

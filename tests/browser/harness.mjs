@@ -30,7 +30,8 @@ export function file(name, text) {
   return join(folder, name);
 }
 
-export const corpus = (name, articles) => file(`${name}.jsonl`, articles.map((each) => JSON.stringify(each)).join("\n"));
+export const corpus = (name, articles) =>
+  file(`${name}.jsonl`, articles.map((each) => JSON.stringify(each)).join("\n"));
 
 /** Runs the command, and returns the page's address with the JSON of the same run. */
 export function fit(name, ...flags) {
@@ -64,14 +65,18 @@ export function testOnBothScreens(name, fitted, steps) {
 export const numberIn = (text) => Number(text.match(/\d[\d,]*/)[0].replaceAll(",", ""));
 export const texts = (page, selector) => page.locator(selector).allTextContents();
 export const idsOf = (documents) => documents.map(({ id }) => id).toSorted();
-export const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+export const drawn = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
 /** The ids of the whole list, in its order. The count in the toolbar must be its length. */
 export async function listed(page) {
   const [count, ids] = await page.evaluate(() => {
     const more = document.querySelector("#documents .more");
     while (!more.hidden) more.click();
-    return [document.querySelector("#count").textContent, [...document.querySelectorAll("#list > li")].map((row) => row.dataset.id)];
+    return [
+      document.querySelector("#count").textContent,
+      [...document.querySelectorAll("#list > li")].map((row) => row.dataset.id),
+    ];
   });
   assert.equal(numberIn(count), ids.length);
   return ids;
@@ -85,9 +90,21 @@ export async function found(page, query) {
 /** Three subjects in two halves each, with dates, sources and 45 labels. Every seventh article is reprinted. */
 export function madeUpFeed() {
   const subjects = [
-    ["goal league coach season match", "striker penalty keeper derby winger header", "racket serve volley baseline tiebreak umpire"],
-    ["bank market profit shares investor", "mortgage lender housing rent landlord deposit", "barrel crude refinery pipeline tanker diesel"],
-    ["doctor patient hospital clinic nurse", "vaccine virus outbreak dose booster fever", "tumour surgery biopsy scan therapy remission"],
+    [
+      "goal league coach season match",
+      "striker penalty keeper derby winger header",
+      "racket serve volley baseline tiebreak umpire",
+    ],
+    [
+      "bank market profit shares investor",
+      "mortgage lender housing rent landlord deposit",
+      "barrel crude refinery pipeline tanker diesel",
+    ],
+    [
+      "doctor patient hospital clinic nurse",
+      "vaccine virus outbreak dose booster fever",
+      "tumour surgery biopsy scan therapy remission",
+    ],
   ];
   let state = 1;
   const draw = (most) => (state = (state * 48271) % 2147483647) % most;

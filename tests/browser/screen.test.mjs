@@ -23,23 +23,33 @@ async function litPixels(page) {
   });
 }
 
-const boxes = (page, selector) => page.$$eval(selector, (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+const boxes = (page, selector) =>
+  page.$$eval(selector, (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
 
-testOnBothScreens("the page stays still while one types or tabs through the topics", crowded, async (page, { viewport }) => {
-  const place = () => page.evaluate(() => [scrollY, document.querySelector("#clusters").offsetTop, document.documentElement.scrollWidth]);
-  await page.focus("#search");
-  await page.evaluate(() => scrollTo(0, 40));
-  const before = await place();
-  assert.equal(before[2], viewport.width);
-  for (const letter of "bankzz") {
-    await page.keyboard.type(letter);
+testOnBothScreens(
+  "the page stays still while one types or tabs through the topics",
+  crowded,
+  async (page, { viewport }) => {
+    const place = () =>
+      page.evaluate(() => [
+        scrollY,
+        document.querySelector("#clusters").offsetTop,
+        document.documentElement.scrollWidth,
+      ]);
+    await page.focus("#search");
+    await page.evaluate(() => scrollTo(0, 40));
+    const before = await place();
+    assert.equal(before[2], viewport.width);
+    for (const letter of "bankzz") {
+      await page.keyboard.type(letter);
+      assert.deepEqual(await place(), before);
+    }
+    await page.locator(".topic").first().focus();
+    for (let presses = 0; presses < 25; presses++) await page.keyboard.press("Tab");
+    assert.equal(await page.locator(".topic:focus").count(), 1);
     assert.deepEqual(await place(), before);
-  }
-  await page.locator(".topic").first().focus();
-  for (let presses = 0; presses < 25; presses++) await page.keyboard.press("Tab");
-  assert.equal(await page.locator(".topic:focus").count(), 1);
-  assert.deepEqual(await place(), before);
-});
+  },
+);
 
 testOnBothScreens("names on the map are whole and apart at any zoom", crowded, async (page) => {
   for (let zooms = 0; zooms < 3; zooms++) {
@@ -57,7 +67,8 @@ testOnBothScreens("names on the map are whole and apart at any zoom", crowded, a
 test("a name stands beside its island where there is room, and makes way for the pointer", () =>
   visit(english, async (page) => {
     const [pixels, names] = [await litPixels(page), await boxes(page, "#names p")];
-    const coversDot = (name) => pixels.some(({ x, y }) => x > name.left && x < name.right && y > name.top && y < name.bottom);
+    const coversDot = (name) =>
+      pixels.some(({ x, y }) => x > name.left && x < name.right && y > name.top && y < name.bottom);
     assert.equal(names.length, 5);
     assert.ok(names.filter(coversDot).length <= 1);
     await page.mouse.move(names[0].x + 5, names[0].y + 5);
@@ -95,9 +106,13 @@ testOnBothScreens("a new choice lists from the top, and the least typical are on
   await pane.evaluate((each) => each.scrollTo(0, 900));
   await page.locator(".topic").first().click();
   assert.equal(await pane.evaluate((each) => each.scrollTop), 0);
-  const distances = async () => (await listed(page)).map((id) => Number(feed.documents.find((each) => each.id === id).distance.toFixed(3)));
+  const distances = async () =>
+    (await listed(page)).map((id) => Number(feed.documents.find((each) => each.id === id).distance.toFixed(3)));
   const typical = await distances();
-  assert.deepEqual(typical, typical.toSorted((a, b) => a - b));
+  assert.deepEqual(
+    typical,
+    typical.toSorted((a, b) => a - b),
+  );
   await page.selectOption("#order", "untypical");
   assert.deepEqual(await distances(), typical.toReversed());
 });
@@ -125,14 +140,18 @@ test("the keyboard alone searches, chooses, zooms and clears", () =>
   }));
 
 const line = Array.from({ length: 600 }, (_, at) => `${at} ${at % 7}`).join("\n");
-testOnBothScreens("a printed list is long, and says where it ends", fit("line", "--points", file("line.txt", line), "-k", "2"), async (page) => {
-  const rows = page.locator("#list > li:visible");
-  assert.equal(await page.isVisible("#documents .printed"), false);
-  await page.emulateMedia({ media: "print" });
-  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
-  assert.equal(await rows.count(), 500);
-  assert.equal(await page.textContent("#documents .printed:visible"), "This list has the first 500 of 600.");
-  assert.ok(await page.$eval("#documents", (panel) => panel.clientHeight > 500 * 20));
-  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
-  assert.equal(await rows.count(), 30);
-});
+testOnBothScreens(
+  "a printed list is long, and says where it ends",
+  fit("line", "--points", file("line.txt", line), "-k", "2"),
+  async (page) => {
+    const rows = page.locator("#list > li:visible");
+    assert.equal(await page.isVisible("#documents .printed"), false);
+    await page.emulateMedia({ media: "print" });
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.equal(await rows.count(), 500);
+    assert.equal(await page.textContent("#documents .printed:visible"), "This list has the first 500 of 600.");
+    assert.ok(await page.$eval("#documents", (panel) => panel.clientHeight > 500 * 20));
+    await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+    assert.equal(await rows.count(), 30);
+  },
+);

@@ -3,7 +3,7 @@
 use super::{LABEL_EMS, LINE_EMS, list_length};
 use crate::analysis::Cluster;
 use crate::report::chart::{Chart, fitted, name_of};
-use crate::report::wording::decimal;
+use crate::report::wording::{decimal, grouped};
 
 /// The cards after these are folded away.
 pub(super) const OPEN: usize = 24;
@@ -43,13 +43,18 @@ pub(super) fn of(chart: &Chart) -> Vec<Card> {
             part => list_length(chart, part, cluster.size),
         },
         percent: (100.0 * cluster.size as f64 / total as f64).round(),
-        main_label: cluster.main_label().map(|(label, share)| {
-            (chart.words.count("labelled", (100.0 * share).round() as usize), fitted(label, LABEL_EMS))
-        }),
+        main_label: main_label(chart, cluster),
         bars: bars(cluster),
         examples: examples(chart, cluster),
     };
     chart.clusters().enumerate().map(card).collect()
+}
+
+/// A share of a handful must not pass for a share of the cluster.
+fn main_label(chart: &Chart, cluster: &Cluster) -> Option<(String, String)> {
+    let ((label, share), labelled) = (cluster.main_label()?, cluster.label_counts.values().sum());
+    let key = if labelled == cluster.size { "labelled" } else { "partlyLabelled" };
+    Some((chart.words.fill(key, &[&format!("{:.0}", 100.0 * share), &grouped(labelled)]), fitted(label, LABEL_EMS)))
 }
 
 fn bars(cluster: &Cluster) -> Vec<Bar> {

@@ -37,7 +37,13 @@ const openArticle = (at) => go({ article: at }, "article");
 /** Each opens its article. */
 function shortList(listed) {
   const text = (at) => isolated([...factsOf(at), headlineOf(at)].join(" · "));
-  return listed.map((at) => element("li", "", button("link", () => openArticle(at), text(at))));
+  return listed.map((at) =>
+    element(
+      "li",
+      "",
+      button("link", () => openArticle(at), text(at)),
+    ),
+  );
 }
 
 /** An original's near copies, which are listed when the fold is opened. */
@@ -61,8 +67,12 @@ function createList() {
   function row(at) {
     const [headline, excerpt] = [headlineOf(at), documents.excerpt[at]];
     // An article with no title has its own opening for a headline.
-    const isNews = excerpt && !excerpt.startsWith(headline.replace(/…$/, ""));
-    const gist = isNews ? excerpt : termsOf(at).map(({ word }) => word).join(", ");
+    const addsToHeadline = excerpt && !excerpt.startsWith(headline.replace(/…$/, ""));
+    const gist = addsToHeadline
+      ? excerpt
+      : termsOf(at)
+          .map(({ word }) => word)
+          .join(", ");
     const facts = [...factsOf(at), !index && say("row", documents.id[at]), places.copy[at] && say("isCopy")];
     const made = element(
       "li",
@@ -81,10 +91,12 @@ function createList() {
   return (listed, result) => {
     const chosen = FACETS.map((facet) => choices[facet][view[facet]]).filter(Boolean);
     const names = [...chosen.map(({ name }) => name), view.q.trim() && `“${view.q.trim()}”`].filter(Boolean);
-    const isAside = (at) => places.copy[at] && !shown.has(documents.original[at]);
+    // A copy may match where its original does not, as when another source printed it.
     const shown = new Set(copiesOf.size > 0 ? listed : []);
+    const isAside = (at) => places.copy[at] && !shown.has(documents.original[at]);
     const aside = view.copies ? 0 : rowsIn(data.facets, { ...view, copies: true }, result.found).filter(isAside).length;
     setText(byId("chosen"), names.join(" · ") || say("allRows"));
+    byId("chosen").title = names.join("\n");
     setText(byId("about"), chosen.findLast(({ terms }) => terms)?.terms ?? say("hint"));
     setText(byId("remarks"), [...result.remarks, aside > 0 ? say("hiddenCopies", aside) : ""].join(" ").trim());
     [order.value, byId("unfold").checked, marks] = [orderInView(), view.copies, result.marks];
@@ -117,7 +129,8 @@ function articleParts(at, marks) {
     ["id", isolated(documents.id[at])],
     ["distance", documents.distance[at]?.toString()],
   ].filter(([, value]) => value);
-  const term = ({ word, weight }) => element("li", "", marked(word, marks), " ", element("small", "", weight.toFixed(2)));
+  const term = ({ word, weight }) =>
+    element("li", "", marked(word, marks), " ", element("small", "", weight.toFixed(2)));
   const terms = termsOf(at).map(term);
   const time = date?.split("T")[1]?.replace(/^(\d\d:\d\d):\d\d/, "$1 ");
   return [

@@ -20,7 +20,10 @@ function createMenu(facet) {
 function sparkline(timeline) {
   const [drawing, line] = ["svg", "polyline"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   const most = Math.max(1, ...timeline);
-  line.setAttribute("points", timeline.map((count, at) => `${(44 * at) / (timeline.length - 1)},${15 - (14 * count) / most}`));
+  line.setAttribute(
+    "points",
+    timeline.map((count, at) => `${(44 * at) / (timeline.length - 1)},${15 - (14 * count) / most}`),
+  );
   drawing.setAttribute("aria-hidden", "true");
   drawing.append(line);
   return drawing;
@@ -82,7 +85,8 @@ function createTimeline() {
   strip.append(...bars);
   byId("per-period").textContent = say(`per.${data.period}`);
   byId("period-ends").append(...[0, -1].map((end) => element("span", "", choices.period.at(end).name)));
-  for (const type of ["pointerover", "focusin"]) strip.addEventListener(type, ({ target }) => read(target.closest("button")));
+  for (const type of ["pointerover", "focusin"])
+    strip.addEventListener(type, ({ target }) => read(target.closest("button")));
   for (const type of ["pointerleave", "focusout"]) strip.addEventListener(type, () => read());
   strip.addEventListener("keydown", (event) => {
     const at = bars.indexOf(event.target);

@@ -8,7 +8,8 @@ function createNames(camera) {
   ruler.font = `bold 12px ${getComputedStyle(layer).fontFamily}`;
   const widths = [];
 
-  const areApart = (a, b) => [0, 1].some((axis) => Math.max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2]) >= GAP);
+  const areApart = (a, b) =>
+    [0, 1].some((axis) => Math.max(a[axis] - b[axis] - b[axis + 2], b[axis] - a[axis] - a[axis + 2]) >= GAP);
   const isInFrame = (box) => [0, 1].every((axis) => box[axis] >= 0 && box[axis] + box[axis + 2] <= camera.size[axis]);
   const covers = ([left, top, width, height], { x, y, radius }) =>
     Math.hypot(Math.max(left - x, 0, x - left - width), Math.max(top - y, 0, y - top - height)) < radius;
@@ -22,28 +23,53 @@ function createNames(camera) {
       const left = x + across * (reach + width / 2) - width / 2;
       return { lines, box: [left, y + down * (reach + height / 2) - height / 2, width, height] };
     };
-    const sides = [[0, -1], [0, 1], [1, 0], [-1, 0]];
-    const corners = [[1, -1], [-1, -1], [1, 1], [-1, 1]];
+    const sides = [
+      [0, -1],
+      [0, 1],
+      [1, 0],
+      [-1, 0],
+    ];
+    const corners = [
+      [1, -1],
+      [-1, -1],
+      [1, 1],
+      [-1, 1],
+    ];
     for (let lines = widths[place].length; lines > 0; lines--) {
       for (const side of sides) yield { ...spot(lines, side), isBeside: true };
     }
     for (const corner of corners) yield { ...spot(1, corner), isBeside: true };
-    if (radius >= LINE_HEIGHT) yield spot(Math.min(widths[place].length, Math.ceil(radius / (3 * LINE_HEIGHT))), [0, 0]);
+    if (radius < LINE_HEIGHT) return;
+    const onIsland = spot(Math.min(widths[place].length, Math.ceil(radius / (3 * LINE_HEIGHT))), [0, 0]);
+    const [left, , width] = onIsland.box;
+    const shift = Math.max(0, Math.min(left, camera.size[0] - width)) - left;
+    if (Math.abs(shift) < radius) yield { ...onIsland, box: onIsland.box.with(0, left + shift) };
   }
 
   /** A name that is nearer to another island would seem to be that one's. */
   function isClear(box, own, islands) {
-    return islands.every((other) => other === own || other.radius === 0 || !covers(box, { ...other, radius: other.radius + GAP }));
+    return islands.every(
+      (other) => other === own || other.radius === 0 || !covers(box, { ...other, radius: other.radius + GAP }),
+    );
   }
 
   return () => {
-    const island = ({ centre, radius }, place) => ({ place, x: camera.across(centre[0]), y: camera.down(centre[1]), radius: radius * camera.scale });
-    const islands = topics.map(island).filter((each) => covers([0, 0, ...camera.size], { ...each, radius: each.radius + 1 }));
+    const island = ({ centre, radius }, place) => ({
+      place,
+      x: camera.across(centre[0]),
+      y: camera.down(centre[1]),
+      radius: radius * camera.scale,
+    });
+    const islands = topics
+      .map(island)
+      .filter((each) => covers([0, 0, ...camera.size], { ...each, radius: each.radius + 1 }));
     const chosenFirst = islands.toSorted((a, b) => (b.place === view.topic) - (a.place === view.topic));
     const placed = [];
     for (const each of chosenFirst.slice(0, MOST_TRIED)) {
       const fits = ({ box, isBeside }) =>
-        isInFrame(box) && placed.every((other) => areApart(box, other.box)) && (!isBeside || isClear(box, each, islands));
+        isInFrame(box) &&
+        placed.every((other) => areApart(box, other.box)) &&
+        (!isBeside || isClear(box, each, islands));
       const found = [...spots(each)].find(fits);
       if (found) placed.push({ ...found, place: each.place });
     }

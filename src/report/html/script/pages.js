@@ -19,7 +19,11 @@ function createPages(panel, row) {
     return added;
   }
 
-  more.addEventListener("click", () => showFirst(list.children.length + MORE_ROWS)[0].querySelector("button").focus());
+  more.addEventListener("click", () =>
+    showFirst(list.children.length + MORE_ROWS)[0]
+      .querySelector("button")
+      .focus(),
+  );
 
   let onScreen = FIRST_ROWS;
   addEventListener("beforeprint", () => {

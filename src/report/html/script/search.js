@@ -20,7 +20,8 @@ function folded(text) {
 
 /** A pattern for folded text, in either Chinese script. */
 function patternOf(text) {
-  const forms = (letter) => (traditionalForms.has(letter) ? `[${letter}${traditionalForms.get(letter).join("")}]` : letter);
+  const forms = (letter) =>
+    traditionalForms.has(letter) ? `[${letter}${traditionalForms.get(letter).join("")}]` : letter;
   return Array.from(text, (letter) => forms(letter).replace(/^[\\^$.*+?()[\]{}|]$/, "\\$&")).join("");
 }
 
@@ -67,7 +68,9 @@ function documentsWith(terms) {
 function inflections(word) {
   const roots = ["s", "es", "ies", "ed", "ied", "ing"].filter((end) => word.endsWith(end));
   const cut = roots.map((end) => word.slice(0, -end.length) + (end.startsWith("ie") ? "y" : ""));
-  const bases = cut.flatMap((root) => [root, `${root}e`, root.replace(/(.)\1$/, "$1")]).filter((base) => base.length > 3);
+  const bases = cut
+    .flatMap((root) => [root, `${root}e`, root.replace(/(.)\1$/, "$1")])
+    .filter((base) => base.length > 3);
   const endings = (base) => [base, `${base}s`, `${base.replace(/e$/, "")}ed`, `${base.replace(/e$/, "")}ing`];
   return [...bases.flatMap(endings), word.replace(/y$/, "ies"), word.replace(/e$/, "ing")];
 }
@@ -83,7 +86,11 @@ function seekWord(word) {
   if (exact.length > 0) return ofTerms(exact);
   const begun = termsWith(` ${word}`);
   if (begun.length > 0) {
-    return { found: documentsWith(begun), pattern: `(?<!${LETTER})${patternOf(word)}`, remark: say("searchedStart", word) };
+    return {
+      found: documentsWith(begun),
+      pattern: `(?<!${LETTER})${patternOf(word)}`,
+      remark: say("searchedStart", word),
+    };
   }
   const other = inflections(word).find((form) => index.words.includes(` ${form} `));
   return other ? ofTerms(termsWith(` ${other} `), say("searchedInstead", word, other)) : ofTerms([]);
@@ -106,7 +113,9 @@ function seekHan(run) {
   });
   const pattern = patternOf(run);
   const whole = new RegExp(pattern, "u");
-  const visible = documentsWhere((at) => whole.test(documents.headline[at] ?? "") || whole.test(documents.excerpt[at] ?? ""));
+  const visible = documentsWhere(
+    (at) => whole.test(documents.headline[at] ?? "") || whole.test(documents.excerpt[at] ?? ""),
+  );
   return { found: needs.length > 0 ? inEither(visible, needs.map(documentsWith).reduce(inBoth)) : visible, pattern };
 }
 
@@ -114,7 +123,11 @@ function seekHan(run) {
 function wordsIn(query) {
   const split = (piece) => {
     if (index.words.includes(` ${folded(piece)} `) || common.has(folded(piece))) return [piece];
-    if (!NEEDS_DICTIONARY.test(piece)) return piece.replace(/'s$/i, "").split(/[.&']|(\p{sc=Han}+)/u).filter(Boolean);
+    if (!NEEDS_DICTIONARY.test(piece))
+      return piece
+        .replace(/'s$/i, "")
+        .split(/[.&']|(\p{sc=Han}+)/u)
+        .filter(Boolean);
     return Array.from(new Intl.Segmenter(locale, { granularity: "word" }).segment(piece), ({ segment }) => segment);
   };
   return [...new Set((query.replaceAll("’", "'").match(PIECES) ?? []).flatMap(split))];
