@@ -37,6 +37,7 @@ pub(super) struct Files {
 pub(super) struct ArticleFiles {
     names: HashSet<String>,
     stems: HashSet<String>,
+    count: usize,
     bytes: u64,
     outnumber_tables: bool,
 }
@@ -52,6 +53,7 @@ impl ArticleFiles {
             names: names.clone().filter(|name| name.contains('.')).map(String::from).collect(),
             stems: names.map(stem).chain(articles.iter().map(|file| stem(&file.id))).map(String::from).collect(),
             bytes: if articles.len() < FEW_ARTICLES { articles.iter().map(|f| size(&f.path)).sum() } else { u64::MAX },
+            count: articles.len(),
             outnumber_tables: articles.len() * 2 > files.len(),
         }
     }
@@ -64,7 +66,7 @@ impl ArticleFiles {
         !self.stems.is_empty()
             && table.contents.kind.is_table()
             && ((table.survey.rows == 1 && is_twin)
-                || (has_titles_only && size(&table.path) < self.bytes)
+                || (has_titles_only && table.survey.rows <= 2 * self.count && size(&table.path) < self.bytes)
                 || table.mostly_has(|cell| self.names.contains(file_name(cell.trim()))))
     }
 }

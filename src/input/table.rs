@@ -86,7 +86,7 @@ impl Table {
         let text = match early.map_or_else(|| choose(&survey, &options, in_folder), Ok) {
             Ok(TextColumns { parts, .. }) | Err(Problem::SeveralTexts(parts))
                 if contents.kind.guesses_header()
-                    && !options.no_header
+                    && survey.names != names::numbered(survey.names.len())
                     && !damaged
                     && survey.is_article(&parts, &options) =>
             {

@@ -16,7 +16,7 @@ use crate::input::options::ReadOptions;
 use crate::input::own_output::has_signature;
 use crate::input::packed::{GZIP_MAGIC, Gunzip, is_container};
 use crate::input::stream::unmarked_utf16;
-use crate::text::markup::page::{self, Flaw, MAX_DEPTH, MAX_ELEMENTS, Page};
+use crate::text::markup::page::{self, Flaw, MAX_DEPTH, MAX_NODES, Page};
 
 /// Bytes at the start of a file that decide whether it is text.
 const PROBE: usize = 1024;
@@ -128,7 +128,7 @@ impl<'a> Head<'a> {
         }
         let Page { text, date, source, url } = Page::read(&self.text).map_err(|flaw| match flaw {
             Flaw::TooDeep => Problem::TooDeep { what: "HTML", limit: MAX_DEPTH },
-            Flaw::TooLarge => Problem::TooMany { what: "elements in a page", limit: MAX_ELEMENTS },
+            Flaw::TooLarge => Problem::TooMany { what: "elements and runs of text in a page", limit: MAX_NODES },
         })?;
         let document = Document { text, date, source, url, ..Document::default() };
         Ok(Article { document, kind: FileKind::Page, broken, separator: None })
@@ -164,9 +164,10 @@ fn declared_charset(bytes: &[u8]) -> Option<&'static Encoding> {
 ///
 /// NUL is no sign, since articles hold it, and nor is one code that is repeated as an ornament.
 fn is_binary(start: &[u8]) -> bool {
-    let is_control = |byte| matches!(byte, 0x01..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f);
-    let count = |test: fn(u8) -> bool| start.iter().map(|&byte| u16::from(test(byte))).sum::<u16>();
+    let is_control = |byte: u8| matches!(byte, 0x01..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f);
+    let controls = start.iter().map(|&byte| u16::from(is_control(byte))).sum::<u16>();
+    let characters = || start.iter().filter(|&&byte| byte != 0 && !matches!(byte, 0x80..=0xbf)).count();
     let kinds =
         || start.iter().filter(|&&byte| is_control(byte)).fold(0_u32, |seen, byte| seen | 1 << byte).count_ones();
-    count(is_control) * 25 > count(|byte| byte != 0 && !matches!(byte, 0x80..=0xbf)) && kinds() > 2
+    controls > 2 && usize::from(controls) * 25 > characters() && kinds() > 2
 }

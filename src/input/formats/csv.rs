@@ -12,6 +12,7 @@ use crate::input::names;
 use crate::input::options::ReadOptions;
 use crate::input::prose::{PROSE, words};
 use crate::input::stream::{Frame, Stream, text_of};
+use crate::support::message::message;
 
 const SAMPLE_BYTES: usize = 256 << 10;
 /// With so many lines alike, a text file is taken for a table though no option says so.
@@ -26,7 +27,14 @@ struct Csv {
 }
 
 /// Reads up to the first row of data. `likely` is the separator that the file's name suggests.
-pub(super) fn open(mut input: Stream, likely: Separator, options: &ReadOptions) -> Result<Contents, ReadError> {
+///
+/// A file that is `plain` text by its name seldom has a header, so it needs no option to say so.
+pub(super) fn open(
+    mut input: Stream,
+    likely: Separator,
+    plain: bool,
+    options: &ReadOptions,
+) -> Result<Contents, ReadError> {
     let declared = take_declaration(&mut input)?;
     let samples = samples(&mut input, likely, options.cell_separator().or(declared))?;
     let named = samples.iter().filter_map(|sample| Some((sample, header::by_names(&sample.1, options)?)));
@@ -39,16 +47,17 @@ pub(super) fn open(mut input: Stream, likely: Separator, options: &ReadOptions) 
         input.next_record(true, |bytes, at_end| likely.frame(bytes, at_end))?;
         return Err(Problem::Empty.of(&input.path));
     };
-    let first = &rows[index];
+    let is_article = |row: &SampleRow| row.cells.iter().any(|cell| header::is_long(cell) || words(cell) >= PROSE);
+    let is_inferred = plain && !options.no_header && named.is_none() && is_article(&rows[index]);
+    let (first, no_header) = (&rows[index], options.no_header || is_inferred);
     input.consume(first.offset);
-    let header = input.consume(if options.no_header { 0 } else { first.end - first.offset }).1.trim_ascii().to_vec();
-    let names = header::column_names(first, options.no_header);
+    let header = input.consume(if no_header { 0 } else { first.end - first.offset }).1.trim_ascii().to_vec();
+    let names = header::column_names(first, no_header);
     let separator = if names.len() == 1 { Separator::NONE } else { *separator };
+    let inferred = is_inferred.then(|| message!("The first row is an article, so the columns go by number."));
+    let notes = header::note_on_titles(index).into_iter().chain(inferred);
     let rows = Csv { input, separator, names: names.clone().into(), header };
-    Ok(Contents {
-        notes: Vec::from_iter(header::note_on_titles(index)),
-        ..Contents::new(FileKind::Delimited, names, rows)
-    })
+    Ok(Contents { notes: notes.collect(), ..Contents::new(FileKind::Delimited, names, rows) })
 }
 
 impl Format for Csv {

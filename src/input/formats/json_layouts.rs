@@ -1,7 +1,9 @@
 //! JSON objects that hold many records: an API's response, a JSON Feed, and the layouts of pandas' `to_json`.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
+use hashbrown::HashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -43,7 +45,7 @@ pub(super) fn unpack(
     if !json.trim_start().starts_with('{') || fields.0.iter().all(is_plain) {
         return Ok(None);
     }
-    let Some(frame) = by_columns(&fields).or_else(|| split(&fields)).or_else(|| by_rows(&fields)) else {
+    let Some(frame) = [by_columns, by_lists, split, by_rows].into_iter().find_map(|layout| layout(&fields)) else {
         return wrapped(json, &fields.flattened()?, line, options);
     };
     // Each record repeats the columns' names.
@@ -78,35 +80,39 @@ fn are_numbers<'a>(mut keys: impl Iterator<Item = &'a str>) -> bool {
     keys.all(|key| key.parse::<i64>().is_ok())
 }
 
-/// `{"text": {"0": …, "1": …}}`, pandas' default, or `{"text": […], "label": […]}`.
+/// `{"text": {"0": …, "1": …}}`, pandas' default. A column may lack some keys, and other fields may stand beside it.
 fn by_columns<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
-    let has_text = fields.names().any(names::is_text_name);
-    let (columns, keys, is_sure): (Vec<Vec<_>>, _, _) = match Fields::of(fields.0.first()?.1) {
-        Some(first) => {
-            let is_index = are_numbers(first.names())
-                || (has_text && first.0.len() > 1 && first.names().all(|key| names::role(key).is_none()));
-            let column = |(_, value): &(_, &'a RawValue)| {
-                let cells = Fields::of(value).filter(|cells| is_index && cells.names().eq(first.names()))?;
-                Some(cells.0.into_iter().map(|(_, cell)| cell).collect())
-            };
-            (
-                fields.0.iter().map(column).collect::<Option<_>>()?,
-                first.names().map(String::from).collect(),
-                are_numbers(first.names()),
-            )
-        }
-        None => {
-            let column =
-                |(_, value): &(_, &'a RawValue)| items(value).filter(|_| has_text && Fields::of_first(value).is_none());
-            // A lone list may be one article's paragraphs.
-            (fields.0.iter().map(column).collect::<Option<_>>().filter(|_| fields.0.len() > 1)?, Vec::new(), false)
-        }
+    let objects = fields.0.iter().filter_map(|(name, value)| Some((name.to_string(), Fields::of(value)?)));
+    let mut columns: Vec<_> = objects.collect();
+    let text = columns.iter().find(|(name, _)| names::is_text_name(name));
+    let (has_text, (_, main)) = (text.is_some(), text.or(columns.first())?);
+    let is_numbered = are_numbers(main.names());
+    let is_keyed = has_text && main.0.len() > 1 && main.names().all(|key| names::role(key).is_none());
+    let keys: Vec<_> = main.names().map(String::from).collect();
+    let places: HashMap<_, _> = keys.iter().cloned().zip(0_usize..).collect();
+    columns.retain(|(_, cells)| {
+        (is_numbered && are_numbers(cells.names())) || (is_keyed && cells.names().all(|key| places.contains_key(key)))
+    });
+    (columns.len() == fields.0.len() || (has_text && is_numbered && columns.len() > 1)).then_some(())?;
+    let mut rows = vec![Vec::new(); keys.len()];
+    for (column, (_, cells)) in columns.iter().enumerate() {
+        cells.0.iter().for_each(|(key, cell)| _ = places.get(&**key).map(|&at| rows[at].push((column, *cell))));
+    }
+    let named = move |row: Vec<(usize, _)>| row.into_iter().map(|(at, cell)| (columns[at].0.clone(), cell)).collect();
+    Some(DataFrame { is_sure: is_numbered && !keys.is_empty(), rows: Box::new(rows.into_iter().map(named)), keys })
+}
+
+/// `{"text": […], "label": […]}`. A lone list may be one article's paragraphs.
+fn by_lists<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
+    (fields.0.len() > 1 && fields.names().any(names::is_text_name)).then_some(())?;
+    let column = |(name, value): &(Cow<str>, &'a RawValue)| {
+        Some((name.to_string(), items(value).filter(|_| Fields::of_first(value).is_none())?))
     };
-    let (height, names) = (columns[0].len(), fields.names().map(String::from).collect::<Vec<_>>());
-    columns.iter().all(|column| column.len() == height).then_some(())?;
-    let row =
-        move |at| names.iter().cloned().zip(columns.iter().map(|column: &Vec<&'a RawValue>| column[at])).collect();
-    Some(DataFrame { rows: Box::new((0..height).map(row)), keys, is_sure })
+    let columns: Vec<_> = fields.0.iter().map(column).collect::<Option<_>>()?;
+    let height = columns[0].1.len();
+    columns.iter().all(|(_, cells)| cells.len() == height).then_some(())?;
+    let row = move |at: usize| columns.iter().map(|(name, cells)| (name.clone(), cells[at])).collect();
+    Some(DataFrame { rows: Box::new((0..height).map(row)), keys: Vec::new(), is_sure: false })
 }
 
 /// `{"columns": […], "index": […], "data": [[…], […]]}`.

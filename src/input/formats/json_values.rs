@@ -29,6 +29,13 @@ impl Framer {
     pub fn frame(&mut self, bytes: &[u8], at_end: bool) -> Result<Frame, Problem> {
         let space = bytes.len() - bytes.trim_ascii_start().len();
         match (*self, bytes[0]) {
+            // A Markdown code fence.
+            (_, b'`') if matches!(bytes, [_, b'`', ..] | [_]) => {
+                return Ok(match Frame::line(bytes, at_end) {
+                    Frame::Record(length) if length < 20 => Frame::Gap(length),
+                    other => other,
+                });
+            }
             (Self::Lines, _) => return Ok(Frame::line(bytes, at_end)),
             _ if space > 0 => return Ok(Frame::Gap(space)),
             (Self::Values, b'[') => *self = Self::Array,

@@ -170,7 +170,7 @@ fn open_text(
     };
     let (encoding, piped) = (input.encoding.name(), input.piped);
     let contents = match sniffed {
-        Sniffed::Delimited(separator) => csv::open(input, separator, options)?,
+        Sniffed::Delimited(separator) => csv::open(input, separator, named == Named::Text, options)?,
         Sniffed::Json => json::open(input, named == Named::JsonLines || path == "-", options)?,
         Sniffed::Lines => lines::open(input),
         Sniffed::Feed => feed::open(input)?,

@@ -78,10 +78,15 @@ fn check_repeats(content: impl BufRead, mut budget: Budget) -> Result<(), Proble
         let tag = match reader.read_event_into(&mut buffer).map_err(broken)? {
             Event::Start(tag) | Event::Empty(tag) => tag,
             Event::Eof => return Ok(()),
-            event => {
+            event @ (Event::Text(_) | Event::CData(_) | Event::GeneralRef(_)) => {
                 spend(event.trim().len())?;
                 continue;
             }
+            Event::End(tag) if tag.name().0 == "table:table-row" => {
+                repeats = [1; 2];
+                continue;
+            }
+            _ => continue,
         };
         let number = |name| tag.try_get_attribute(name).ok().flatten().and_then(|count| count.value.parse().ok());
         match tag.name().0 {

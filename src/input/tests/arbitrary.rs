@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::*;
@@ -13,6 +13,9 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
         "x;y\n1;2\n",
         "{\"text\":\"a\"}\n",
         "[{\"text\":",
+        "{\"text\":{\"0\":",
+        "{\"columns\":[\"text\"],\"data\":[[",
+        "sep=;\n",
         "%%MatrixMarket matrix coordinate real general\n2 2 1\n",
         "%%MatrixMarket matrix array real symmetric\n",
     ];
@@ -25,7 +28,32 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn flags() -> impl Strategy<Value = &'static str> {
-    select(vec!["", "", "no-header", "text=2", "label=1 id=2", "encoding=gbk", "encoding=utf-16le", "from=none"])
+    select(vec![
+        "",
+        "",
+        "no-header",
+        "text=2",
+        "label=1 id=2",
+        "encoding=gbk",
+        "encoding=utf-16le",
+        "from=none",
+        "lines",
+        "separator=é",
+        "keep=all",
+    ])
+}
+
+/// Where to cut a file, if at all, and bytes to write over its own.
+pub fn damage() -> impl Strategy<Value = (Option<Index>, Vec<(Index, u8)>)> {
+    let byte = prop_oneof![any::<u8>(), select(b"<>/&\"\n \0\xff".to_vec())];
+    (proptest::option::weighted(0.3, any::<Index>()), vec((any::<Index>(), byte), 0..4))
+}
+
+pub fn damaged(bytes: &[u8], (cut, changes): &(Option<Index>, Vec<(Index, u8)>)) -> Vec<u8> {
+    let mut damaged = bytes.to_vec();
+    changes.iter().for_each(|(at, byte)| damaged[at.index(bytes.len())] = *byte);
+    damaged.truncate(cut.map_or(bytes.len(), |at| at.index(bytes.len())));
+    damaged
 }
 
 proptest! {
@@ -41,9 +69,22 @@ proptest! {
     }
 
     #[test]
-    fn any_file_in_a_folder_is_a_document_or_skipped(bytes in bytes()) {
-        let found = read(folder(&[("a", b"one"), ("b", b"two"), ("c", &bytes)]), &defaults()).unwrap();
-        prop_assert_eq!(found.documents.len() + found.reading.skipped.len(), 3);
+    fn a_damaged_feed_export_or_page_gives_documents_or_an_error_that_names_it(damage in damage()) {
+        use exports::{ATOM, NEXIS, NEXIS_UNI, RSS, SOGOU};
+        for text in [RSS, ATOM, NEXIS, NEXIS_UNI, SOGOU, pages::ENGLISH] {
+            match table("input", damaged(text.as_bytes(), &damage), "") {
+                Ok(found) => prop_assert!(!found.ids().contains(&"")),
+                Err(error) => prop_assert!(error.to_string().contains("input"), "{}", error),
+            }
+        }
+    }
+
+    #[test]
+    fn any_file_in_a_folder_spares_the_others_or_is_named_in_the_error(bytes in bytes()) {
+        match read(folder(&[("a", b"one"), ("b", b"two"), ("c", &bytes)]), &defaults()) {
+            Ok(found) => prop_assert_eq!(&found.ids()[..2], ["a", "b"]),
+            Err(error) => prop_assert!(["/c", "\"c\""].iter().any(|name| error.to_string().contains(name)), "{}", error),
+        }
     }
 
     #[test]

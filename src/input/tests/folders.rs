@@ -168,10 +168,15 @@ fn a_lone_article_is_read_or_refused_but_never_skipped() {
 }
 
 #[test]
-fn an_article_over_the_limit_is_skipped() {
+fn a_run_does_not_go_on_without_most_of_the_text() {
     let corpus = folder(&[("a.txt", PROSE)]);
     fs::File::create(corpus.path().join("huge.txt")).unwrap().set_len(17 << 20).unwrap();
-    assert!(read(corpus, &defaults()).unwrap().skipped()[0].1.contains("limit of 16 MiB"));
+    assert_refused(
+        read(corpus, &defaults()),
+        "would be left out, such as \"huge.txt\": larger than the limit of 16 MiB",
+    );
+    assert_refused(named("a.txt b.pdf c.docx", ""), "would be left out, such as \"b.pdf\"");
+    assert_eq!(named("a.txt b.txt a.pdf b.pdf c.pdf", "").unwrap().ids(), ["a.txt", "b.txt"]);
 }
 
 #[test]
@@ -224,9 +229,54 @@ fn a_control_code_used_as_an_ornament_is_still_text() {
 
 #[test]
 fn a_folder_with_nothing_to_read_says_why() {
-    assert_refused(
-        named(".DS_Store june.xlsx may.xlsx", ""),
-        "3 skipped, such as \"june.xlsx\": a spreadsheet workbook",
-    );
+    assert_refused(named(".DS_Store june.zip may.zip", ""), "3 skipped, such as \"june.zip\": an archive");
     assert!(named(".DS_Store", "").unwrap().documents.is_empty());
+}
+
+#[test]
+fn files_that_describe_the_articles_or_the_corpus_are_skipped_and_listed() {
+    let text = paragraph(1);
+    let corpus = folder(&[
+        ("CHANGES.txt", PROSE),
+        ("index.csv", b"title\nFerries\nDerby\n"),
+        ("port/1.json", br#"{"title":"Ferries"}"#),
+        ("port/1.txt", text.as_bytes()),
+        ("port/1.yaml", b"title: Ferries"),
+        ("port/history.txt", PROSE),
+        ("sport/2.json", br#"{"views":3}"#),
+        ("sport/2.txt", text.as_bytes()),
+    ]);
+    let found = read(corpus, &defaults()).unwrap();
+    assert_eq!(
+        (found.ids(), &*found.labels()),
+        (vec!["port/1.txt", "port/history.txt", "sport/2.txt"], "port port sport")
+    );
+    let described =
+        ["index.csv", "port/1.json", "port/1.yaml", "sport/2.json"].map(|id| (id, "describes the article files"));
+    assert_eq!(found.skipped(), [&[("CHANGES.txt", "describes the corpus")], &described[..]].concat());
+}
+
+#[test]
+fn a_folder_may_mix_formats_and_the_report_says_what_each_gave() {
+    let corpus = folder(&[
+        ("a.txt", PROSE),
+        ("b.csv", b"text,desk\none,city\ntwo,port\n"),
+        ("c.jsonl", br#"{"text":"three","editor":"Night"}"#),
+        ("d.xml", b"<rss><channel><item><title>four</title></item></channel></rss>"),
+        ("e.html", b"<p>five"),
+    ]);
+    let found = read(&corpus, &options("keep=editor,desk")).unwrap();
+    assert_eq!(found.texts()[1..], ["one", "two", "three", "four", "five"]);
+    let cells: Vec<_> = found.documents.iter().map(|document| document.cells.join("/")).collect();
+    assert_eq!(cells, ["/", "/city", "/port", "Night/", "/", "/"]);
+    let kinds = "1 from 1 text file, 1 from 1 saved page, 2 from 1 delimited table, 1 from 1 JSON file, 1 from 1 feed";
+    assert_eq!(found.notes()[0], format!("Articles: {kinds}."));
+}
+
+#[test]
+fn dates_come_from_paths_but_not_from_numbers_that_only_resemble_them() {
+    let names = "2024-03-01-quay.txt 2024/03/02/a.txt 2024/mar/3/a.txt news_20240304.txt v_2024_1_2.txt";
+    let dates = ["2024-03-01", "2024-03-02", "2024-03-03", "2024-03-04", "-"];
+    assert_eq!(named(names, "").unwrap().all(|document| &document.date), dates);
+    assert_eq!(named("20240304.txt 20249999.txt", "").unwrap().all(|document| &document.date), ["-", "-"]);
 }

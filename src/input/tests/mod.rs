@@ -1,8 +1,13 @@
 mod arbitrary;
+#[cfg(all(feature = "workbooks", feature = "parquet"))]
+mod binary;
+mod columns;
+mod exports;
 mod files;
 mod folders;
 mod lists;
 mod numbers;
+mod pages;
 mod scanning;
 mod tables;
 
@@ -84,6 +89,15 @@ fn with_file<T>(name: &str, bytes: impl AsRef<[u8]>, reader: impl FnOnce(&Path) 
     let folder = folder(&[(name, bytes.as_ref())]);
     let path = folder.path().join(name);
     reader(&path)
+}
+
+fn table(name: &str, bytes: impl AsRef<[u8]>, flags: &str) -> Result<Found, Failure> {
+    with_file(name, bytes, |path| read(path, &options(flags)))
+}
+
+/// A paragraph of thirty words that differs with `number`.
+fn paragraph(number: usize) -> String {
+    format!("Report {number} says {}", ["the ferries sailed again from the north pier today"; 3].join(" "))
 }
 
 fn defaults() -> ReadOptions {

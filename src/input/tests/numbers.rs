@@ -129,3 +129,11 @@ fn a_bad_matrix_says_what_is_wrong() {
     }
     assert_refused(matrix("1,2\n"), "expected a Matrix Market header");
 }
+
+#[test]
+fn a_data_frames_index_is_an_id_but_a_price_index_is_a_coordinate() {
+    let found = points("index,x\n7,1.5\n3,2.5\n", "").unwrap();
+    assert_eq!((found.values, found.ids.unwrap()), (vec![1.5, 2.5], vec!["7".to_owned(), "3".to_owned()]));
+    assert_eq!(points("index,x\n101.5,1\n99.5,2\n", "").unwrap().width, 2);
+    assert_eq!(points("1::2\n3::4\n", "separator=::").unwrap().values, [1.0, 2.0, 3.0, 4.0]);
+}

@@ -5,10 +5,6 @@ const JSONL: &str = r#"{"id":"n1","label":"sport","title":"Derby","text":"Rovers
 {"id":"n2","label":null,"text":"\u6e2f口重开"}
 "#;
 
-fn table(name: &str, bytes: impl AsRef<[u8]>, flags: &str) -> Result<Found, Failure> {
-    with_file(name, bytes, |path| read(path, &options(flags)))
-}
-
 #[track_caller]
 fn assert_clean(name: &str, bytes: impl AsRef<[u8]>, flags: &str) {
     let shown = String::from_utf8_lossy(bytes.as_ref()).into_owned();
@@ -83,7 +79,7 @@ fn the_one_list_of_records_in_a_wrapper_is_the_table() {
 fn a_json_feed_gives_its_items_but_a_titled_article_with_a_list_stays_one_document() {
     let feed = r#"{"title":"Post","items":[{"content_text":"Rovers won"},{"title":"Quay","content_html":"Open"}]}"#;
     assert_eq!(table("a.json", feed, "").unwrap().texts(), ["Rovers won", "Quay\nOpen"]);
-    assert_eq!(table("a.jsonl", format!("{feed}\n{feed}"), "").unwrap().texts(), ["Post", "Post"]);
+    assert_eq!(table("a.jsonl", format!("{feed}\n{feed}"), "").unwrap().documents.len(), 4);
     let article = r#"{"title":"Derby","comments":[{"text":"At last"}],"images":[{"title":"Goal"}]}"#;
     assert_eq!(table("a.json", article, "").unwrap().texts(), ["Derby"]);
     let two = r#"{"title":"Post","items":[{"text":"a"}],"posts":[{"text":"b"}]}"#;
@@ -163,13 +159,14 @@ fn a_table_that_cannot_be_read_says_why() {
         ("a.csv", CSV, "label=desk", r#"--label-column "desk" is not among the columns "id", "label""#),
         ("a.csv", CSV, "text=5", r#"--text-column "5" is not among"#),
         ("a.csv", &prose, "text=2", "add --no-header"),
-        ("a.csv", &prose, "no-header", "columns by number, from 1; the first row is \"3\""),
+        ("a.csv", "3,one\n4,two\n", "no-header", "columns by number, from 1; the first row is \"3\""),
         ("a.csv", "\n", "", "a.csv: empty"),
-        ("a.csv", "PK\x03\x04", "", "save the sheet as CSV"),
-        ("a.xlsx", "", "", "save the sheet as CSV"),
-        ("a.parquet", "", "", "convert it to CSV"),
-        ("a.json", r#"{"new":[{"text":"a"}],"old":[{"text":"b"}]}"#, "", r#"no text field among "new", "old""#),
-        ("a.json", r#"{"page":[{"text":"a"}]} {"page":[{"text":"b"}]}"#, "", "lift nested records out"),
+        ("a.xlsx", "", "", "a.xlsx: empty"),
+        ("a.zip", "", "", "unpack it and pass the folder"),
+        ("a.json", r#"{"new":[{"text":"a"}],"old":[{"text":"b"}]}"#, "", r#"several lists of articles, "new", "old""#),
+        ("a.csv", CSV, "sheet=1", "--sheet does not apply"),
+        ("a.csv", CSV, "separator=\"", "--separator does not apply"),
+        ("a.csv", CSV, "keep=desk", r#"--keep-columns "desk" is not among"#),
         ("a.json", "{\n\"page\":\n[{\"text\":\"a\"},\n1]}", "", "line 4: broken JSON"),
         ("a.json", "[{\"text\":\"a\"},\n{\"text\":\n\"b\" 1}]", "", "line 3: broken JSON"),
         ("a.json", "[{\"text\":\"a\"},", "", "the JSON array is not closed"),
@@ -191,4 +188,103 @@ fn a_stray_byte_in_one_row_is_named() {
     let found = table("a.csv", b"text\none\nIt cost \xa35\nthree\n", "").unwrap();
     assert_eq!(found.documents.len(), 3);
     assert!(found.reading.warnings[0].to_string().contains("in \"2\""));
+}
+
+#[test]
+fn rows_that_two_stray_quotes_would_join_stop_the_run_but_a_cell_of_several_lines_does_not() {
+    for (name, separator) in [("a.tsv", '\t'), ("a.csv", ',')] {
+        let quotes = |at| (if at == 1 { "\"" } else { "" }, if at == 5 { "\"" } else { "" });
+        let row = |at| format!("port{separator}{}{}{}\n", quotes(at).0, paragraph(at), quotes(at).1);
+        let text = format!("label{separator}text\n{}", (0..8).map(row).collect::<String>());
+        assert_refused(table(name, text, ""), "line 3: a quote opens a cell that takes in 5 lines");
+    }
+    let verse = "It rained all day, and then it stopped\nThe boats came in, and tied up fast\n".repeat(3);
+    assert_eq!(table("a.csv", format!("label,text\nport,\"{verse}\"\n"), "").unwrap().texts(), [verse.trim()]);
+}
+
+#[test]
+fn quotes_escaped_by_backslashes_keep_the_whole_text() {
+    let rows = r#"text,label
+"She said \"yes\", and left",a
+"A board of 12\", no more",b
+"It ends with \"no\"",c
+"C:\",d
+"Doubled \""and\"", escaped",e
+"#;
+    let found = table("a.csv", rows, "").unwrap();
+    let texts = [r#"She said "yes", and left"#, r#"A board of 12", no more"#, r#"It ends with "no""#, r"C:\"];
+    assert_eq!(found.texts()[..4], texts);
+    assert_eq!((found.texts()[4], &*found.labels()), (r#"Doubled \"and\", escaped"#, "a b c d e"));
+}
+
+#[test]
+fn neither_a_declared_separator_nor_a_repeated_header_is_a_document() {
+    assert_eq!(table("a.csv", "sep=;\r\nOne, two\r\nThree\r\n", "no-header").unwrap().texts(), ["One, two", "Three"]);
+    assert_eq!(table("a.csv", "sep=;\na;one\nb;two\n", "no-header text=2").unwrap().texts(), ["one", "two"]);
+    assert_eq!(table("a.csv", CSV.repeat(2), "").unwrap().ids(), ["n1", "n2", "n1", "n2"]);
+}
+
+#[test]
+fn padded_gzip_is_read_and_unmarked_utf16_and_too_many_columns_are_named() {
+    assert_clean("a.csv.gz", [gzip(CSV), vec![0; 600]].concat(), "");
+    for name in ["a.csv", "a.jsonl", "a.txt"] {
+        assert_refused(table(name, &utf16(CSV)[2..], ""), "give --encoding utf-16le");
+    }
+    assert_clean("a.csv", &utf16(CSV)[2..], "encoding=utf-16le");
+    let wide = format!("text{}\n", ",a".repeat(100_000));
+    assert_refused(table("a.csv", &wide, ""), "limit of 100000 columns");
+    assert_refused(with_file("a.csv", &wide, |path| read_points(path, &defaults())), "limit of 100000 columns");
+}
+
+#[test]
+fn the_layouts_of_a_data_frame_give_the_same_documents() {
+    let [one, two] = [r#""Rovers won, \"at last\"""#, r#""港口重开""#];
+    let records = JSONL.lines().collect::<Vec<_>>();
+    for text in [
+        format!(
+            r#"{{"id":{{"0":"n1","1":"n2"}},"label":{{"0":"sport"}},"title":{{"0":"Derby","1":null}},"text":{{"0":{one},"1":{two}}},"v":1}}"#
+        ),
+        format!(
+            r#"{{"label":{{"n1":"sport","n2":null}},"title":{{"n2":"","n1":"Derby"}},"text":{{"n1":{one},"n2":{two}}}}}"#
+        ),
+        format!(r#"{{"0":{},"1":{}}}"#, records[0], records[1]),
+        format!(r#"{{"n1":{{"label":"sport","title":"Derby","text":{one}}},"n2":{{"text":{two}}}}}"#),
+        format!(
+            r#"{{"columns":["label","title","text"],"index":["n1","n2"],"data":[["sport","Derby",{one}],[null,null,{two}]]}}"#
+        ),
+        format!(r#"{{"id":["n1","n2"],"label":["sport",null],"title":["Derby",""],"text":[{one},{two}]}}"#),
+        format!("{{\"page\":1,\"hits\":[{}]}}\n{{\"page\":2,\"hits\":[]}}\n{{\"hits\":[{}]}}", records[0], records[1]),
+        format!("```json\n{JSONL}```\n"),
+    ] {
+        assert_clean("a.json", text, "");
+    }
+    let values = format!(r#"[["n1","sport","Derby",{one}],["n2",null,null,{two}]]"#);
+    assert_clean("a.json", values, "id=1 label=2 text=3,4");
+}
+
+#[test]
+fn an_empty_feed_has_no_documents_but_a_row_with_an_empty_list_is_one() {
+    let feed = r#"{"version":"1.1","title":"Harbour news","description":"All the ferries","items":[]}"#;
+    assert_eq!(table("a.json", feed, "").unwrap().documents.len(), 0);
+    assert_eq!(table("a.jsonl", "{\"title\":\"Derby\",\"data\":[]}\n".repeat(2), "").unwrap().texts(), ["Derby"; 2]);
+}
+
+#[test]
+fn text_files_of_lines_or_rows_need_an_option_and_say_which() {
+    let rows = |mark| (0..6).map(|at| format!("{at}{mark}port{mark}\"{}\n", paragraph(at))).collect::<String>();
+    assert_refused(table("a.txt", rows("_!_"), ""), "--separator \"_!_\"");
+    for flags in ["separator=_!_ no-header text=3 label=2", "separator=_!_ label=2"] {
+        let found = table("a.txt", rows("_!_"), flags).unwrap();
+        assert_eq!((found.texts()[5], found.labels()), (&*format!("\"{}", paragraph(5)), ["port"; 6].join(" ")));
+    }
+    let tabbed = rows("\t").replace('"', "");
+    let corpus = folder(&[("a.txt", tabbed.as_bytes()), ("b.txt", tabbed.as_bytes()), ("c.txt", b"One article")]);
+    assert_refused(read(&corpus, &defaults()), "--text-column");
+    for flags in ["text=3", "no-header text=3", "separator=\\t"] {
+        assert_eq!(read(&corpus, &options(flags)).unwrap().documents.len(), 13, "{flags}");
+    }
+    assert_eq!(table("a.txt", CSV, "").unwrap().ids(), ["n1", "n2"]);
+    for bytes in resaved("One, two\n\n\"Three\nFour\tfive\n") {
+        assert_eq!(table("a.txt", bytes, "lines").unwrap().texts(), ["One, two", "\"Three", "Four\tfive"]);
+    }
 }

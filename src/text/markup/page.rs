@@ -1,23 +1,32 @@
 //! A whole page's article, headline, date and address, by Readability's method.
 
-use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
+use dom_query::{Document, NodeId};
 use dom_smoothie::{Config, Readability, TextMode};
+use html5ever::ParseOpts;
+use html5ever::tendril::TendrilSink;
+use html5ever::tree_builder::{Tracer, TreeBuilderOpts};
+use memchr::{memchr, memmem};
 
 /// The most elements one inside another. The parser's time grows with the square of this.
 pub(crate) const MAX_DEPTH: usize = 512;
-pub(crate) const MAX_ELEMENTS: usize = 200_000;
+/// The most elements and runs of text.
+pub(crate) const MAX_NODES: usize = 250_000;
 
 /// With fewer characters than this, an article is looked for again among what seemed to be menus and comments.
-/// Readability's own 500 would do so for every brief, and for most Chinese news.
 const SHORTEST_ARTICLE: usize = 40;
+/// Readability's own figure, with which every brief and most Chinese news would gain its page's comments.
+const USUAL_ARTICLE: usize = 500;
 
 /// Where pages say what Readability does not look for.
 const DATES: &str = "meta[itemprop=datePublished], meta[name=pubdate i], meta[name=publishdate i], meta[name=date i], \
     meta[name=publish_date i], meta[name='dc.date' i], meta[name='dc.date.issued' i], meta[property='og:release_date']";
 const TIMES: &str = "time[itemprop=datePublished], time[pubdate], article time[datetime]";
-const FURNITURE: &str = "figcaption, nav";
+/// What Readability keeps, though it is no part of the article. One with more bytes than a caption has may hold it.
+const FURNITURE: &str = "figcaption, nav, [class*=caption i], [class*=breadcrumb i]";
+const LONGEST_FURNITURE: usize = 600;
 
 #[derive(Default)]
 pub(crate) struct Page {
@@ -53,7 +62,7 @@ pub(crate) fn opens(text: &str) -> bool {
 
 /// Where a page lies in a text. It starts a line, as when a table's title stands above it.
 pub(super) fn find(text: &str) -> Option<Range<usize>> {
-    let line_starts = memchr::memmem::find_iter(text.as_bytes(), b"\n<").map(|at| at + 1).take(3);
+    let line_starts = memmem::find_iter(text.as_bytes(), b"\n<").map(|at| at + 1).take(3);
     let start = [0].into_iter().chain(line_starts).find(|&at| opens(&text[at..]))?;
     let end = ["</html>", "</HTML>"].iter().find_map(|tag| Some(text[start..].rfind(tag)? + tag.len()));
     Some(start..end.map_or(text.len(), |end| start + end))
@@ -65,14 +74,29 @@ fn squeeze(text: &str) -> String {
 
 impl Page {
     pub fn read(html: &str) -> Result<Self, Flaw> {
-        let config = Config {
-            char_threshold: SHORTEST_ARTICLE,
-            text_mode: TextMode::Formatted,
-            keep_classes: true,
-            ..Config::default()
-        };
-        let mut reader = Readability::from(&*without_code(html)?);
-        reader.config = config;
+        let html = without_code(html);
+        let page = Self::extract(parse(&html)?, SHORTEST_ARTICLE);
+        // A few lines with nothing of the headline in them may be a notice about cookies.
+        if page.text.chars().count() < USUAL_ARTICLE && !page.echoes_headline() {
+            return Ok(Some(Self::extract(parse(&html)?, USUAL_ARTICLE)).filter(Self::echoes_headline).unwrap_or(page));
+        }
+        Ok(page)
+    }
+
+    /// Whether the body has a third of the headline's longer words, or of its pairs of Han characters.
+    fn echoes_headline(&self) -> bool {
+        let text = self.text.to_lowercase();
+        let (headline, body) = text.split_once('\n').unwrap_or((&text, ""));
+        let letters: Vec<_> = headline.chars().take(200).collect();
+        let pairs = letters.windows(2).filter(|pair| pair.iter().all(|&c| c > '\u{3040}' && c.is_alphabetic()));
+        let words = letters.split(|&c| !c.is_alphabetic() || c > '\u{3040}').filter(|word| word.len() > 3);
+        let found: Vec<_> = words.chain(pairs).map(|word| body.contains(&String::from_iter(word))).collect();
+        found.iter().filter(|&&is_found| is_found).count() * 3 >= found.len()
+    }
+
+    fn extract(doc: Document, char_threshold: usize) -> Self {
+        let config = Config { char_threshold, text_mode: TextMode::Formatted, keep_classes: true, ..Config::default() };
+        let mut reader = Readability { doc, doc_url: None, config };
         let attribute = |selector, name| {
             Some(reader.doc.select_single(selector).attr(name)?.trim().to_owned()).filter(|value| !value.is_empty())
         };
@@ -83,15 +107,14 @@ impl Page {
             .or_else(|| attribute("meta[property='og:url']", "content"));
         let headings: Vec<_> =
             reader.doc.select("h1").iter().take(10).map(|heading| squeeze(&heading.text())).collect();
-        reader
-            .doc
-            .select(FURNITURE)
-            .iter()
-            .filter(|part| !part.select("p, h1").exists())
-            .for_each(|part| part.remove());
+        for part in reader.doc.select(FURNITURE).iter() {
+            if part.text().trim().len() < LONGEST_FURNITURE && !part.is("html, body, article") {
+                part.remove();
+            }
+        }
 
         let Ok(article) = reader.parse() else {
-            return Ok(Self { text: squeeze(&reader.get_article_title()), date, url, source: None });
+            return Self { text: squeeze(&reader.get_article_title()), date, url, source: None };
         };
         // The library cuts a site's name off a title by counting words, which Chinese does not separate.
         let title = squeeze(&article.title);
@@ -104,60 +127,66 @@ impl Page {
         }
         let url = url.or(article.url).filter(is_absolute);
         let host = || Some(url.as_ref()?.split('/').nth(2)?.trim_start_matches("www.").to_owned());
-        Ok(Self { text, date: article.published_time.or(date), source: article.site_name.or_else(host), url })
+        Self { text, date: article.published_time.or(date), source: article.site_name.or_else(host), url }
     }
 }
 
-/// Elements that need no end tag, and so are not counted as open.
-#[rustfmt::skip]
-const UNPAIRED: [&str; 24] = [
-    "p", "br", "li", "td", "tr", "img", "meta", "link", "input", "option", "hr", "dd", "dt", "th", "source", "area", "col",
-    "embed", "param", "track", "wbr", "base", "a", "path",
-];
+/// Counts the elements that the parser holds open.
+#[derive(Default)]
+struct OpenElements(Cell<usize>);
 
-/// A page without its scripts and styles, which are most of its bytes, if it is within the limits.
-fn without_code(html: &str) -> Result<Cow<'_, str>, Flaw> {
-    let (mut kept, mut copied, mut at) = (String::new(), 0, 0);
-    let (mut open, mut elements) = (Vec::<&str>::new(), 0);
-    while let Some(start) = memchr::memchr(b'<', &html.as_bytes()[at..]).map(|found| at + found) {
-        let (closes, inside) =
-            html[start + 1..].strip_prefix('/').map_or((false, &html[start + 1..]), |rest| (true, rest));
-        let name = &inside
-            [..inside.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b':').count()];
-        let is = |other: &str| name.eq_ignore_ascii_case(other);
+impl Tracer for OpenElements {
+    type Handle = NodeId;
+
+    fn trace_handle(&self, _: &NodeId) {
+        self.0.update(|count| count + 1);
+    }
+}
+
+/// Parses a page a piece at a time, so as to stop soon after it passes a limit.
+fn parse(mut html: &str) -> Result<Document, Flaw> {
+    const PIECE: usize = 2048;
+    let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
+    let mut parser = html5ever::parse_document(Document::default(), ParseOpts { tree_builder, ..ParseOpts::default() });
+    while !html.is_empty() {
+        let piece;
+        (piece, html) = html.split_at(html.floor_char_boundary(PIECE));
+        parser.process(piece.into());
+        let (builder, open) = (&parser.tokenizer.sink, OpenElements::default());
+        builder.trace_handles(&open);
+        if open.0.get() > MAX_DEPTH {
+            return Err(Flaw::TooDeep);
+        } else if builder.sink.tree.len() > MAX_NODES {
+            return Err(Flaw::TooLarge);
+        }
+    }
+    Ok(parser.finish())
+}
+
+/// A page without its scripts and styles, which are most of its bytes and would take most of the parser's time.
+fn without_code(html: &str) -> String {
+    let (mut kept, mut copied, mut at, bytes) = (String::new(), 0, 0, html.as_bytes());
+    while let Some(start) = memchr(b'<', &bytes[at..]).map(|found| at + found) {
         at = start + 1;
+        let inside = &html[at..];
+        let is_named =
+            |name: &&str| starts_with(inside, name) && inside[name.len()..].starts_with(['>', '/', ' ', '\n']);
         if inside.starts_with("!--") {
-            at = memchr::memmem::find(&html.as_bytes()[at..], b"-->").map_or(html.len(), |end| at + end);
-        } else if closes {
-            open.truncate(open.iter().rposition(|open| is(open)).unwrap_or(open.len()));
-        } else if !name.is_empty() {
-            let tag = &inside[..memchr::memchr2(b'<', b'>', inside.as_bytes()).unwrap_or(inside.len())];
-            if is("script") || is("style") {
-                let after = (at + tag.len() + 1).min(html.len());
-                let mut ends = memchr::memmem::find_iter(&html.as_bytes()[at..], b"</").map(|end| at + end);
-                // XHTML's `<script/>` has no end, and a browser would take the whole page for its code.
-                let end = if tag.ends_with('/') {
-                    Some(after)
-                } else {
-                    ends.find(|&end| starts_with(&html[end + 2..], name))
-                };
-                at = end.unwrap_or(html.len());
-                // Its JSON-LD says when the article was published.
-                if !tag.contains("ld+json") {
-                    kept.push_str(&html[copied..start]);
-                    copied = at;
-                }
-            } else if !UNPAIRED.iter().any(|unpaired| is(unpaired)) && (!tag.ends_with('/') || is("div") || is("span"))
-            {
-                open.push(name);
-            }
-            elements += 1;
-            if open.len() > MAX_DEPTH {
-                return Err(Flaw::TooDeep);
-            } else if elements > MAX_ELEMENTS {
-                return Err(Flaw::TooLarge);
+            at = memmem::find(&bytes[at..], b"-->").map_or(html.len(), |end| at + end);
+        } else if let Some(name) = ["script", "style"].into_iter().find(is_named) {
+            let tag = inside.split('>').next().unwrap_or(inside);
+            let after = html.len().min(at + tag.len() + 1);
+            let mut ends = memmem::find_iter(&bytes[after..], b"</").map(|end| after + end);
+            // XHTML's `<script/>` has no end, and a browser would take the whole page for its code.
+            let end =
+                if tag.ends_with('/') { Some(after) } else { ends.find(|&end| starts_with(&html[end + 2..], name)) };
+            at = end.unwrap_or(html.len());
+            // Its JSON-LD says when the article was published.
+            if !tag.contains("ld+json") {
+                kept.push_str(&html[copied..start]);
+                copied = at;
             }
         }
     }
-    Ok(if copied == 0 { html.into() } else { (kept + &html[copied..]).into() })
+    kept + &html[copied..]
 }

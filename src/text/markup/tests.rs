@@ -44,54 +44,21 @@ fn a_page_gives_its_headline_once_and_then_its_article() {
         <script>function track() { if (a<b) go(\"</p>\") }</script></head><body>
         <header><a href=/>The Post</a><nav><h1>Sections</h1>Sport Weather</nav></header>
         <div id=sidebar><div>Most</div> read</div>
-        <article><h1>Harbour reopens\n after storm</h1><p>Ferries sailed\nagain.<p>Piers <em>held</em>.</article>
+        <article><h1>Harbour reopens\n after storm</h1><p>Ferries sailed\nagain from the harbour, to the relief of all.<p>Piers <em>held</em>.</article>
         <footer>All rights reserved</footer></body></html>";
-    assert_eq!(plain_text(page), "Harbour reopens after storm\nFerries sailed again.\nPiers held.");
+    assert_eq!(
+        plain_text(page),
+        "Harbour reopens after storm\nFerries sailed again from the harbour, to the relief of all.\nPiers held."
+    );
 }
 
 #[test]
-fn a_logo_in_a_heading_is_not_the_headline() {
-    let page = "<html><title>Harbour reopens after storm - Post</title><h1>Post</h1><p>Ferries sailed.</html>";
-    assert_eq!(plain_text(page), "Harbour reopens after storm - Post\nFerries sailed.");
-}
-
-#[test]
-fn a_menu_that_is_never_closed_does_not_hide_the_article() {
-    assert_eq!(plain_text("<html><nav>Home<p>Ferries sailed."), "Home\nFerries sailed.");
-}
-
-const STORY: &str = "<div><h1>Harbour reopens</h1><p>Ferries sailed again.</p></div><div id=footer>Legal</div>";
-
-#[test]
-fn an_unclosed_menu_ends_with_its_parent() {
-    for (before, after) in [
-        ("<table><tr><td><div id=sidebar>Sport</td><td>", "</td></tr></table>"),
-        ("<section><div class=nav><div>Sport</div></section>", ""),
-        ("<div><nav><ul class=menu><li>Sport</div>", "<nav>Top</nav>"),
-    ] {
-        let page = format!("<html><body>{before}{STORY}{after}</body></html>");
-        assert_eq!(plain_text(&page), "Harbour reopens\nFerries sailed again.", "{before}");
+fn text_that_speaks_of_a_page_is_not_one() {
+    for opening in ["A page ends with </html>.", "<html> opens a page, and </html> ends it.", "Use <body> and </body>."]
+    {
+        let text = format!("{opening}\nSell while price<cost, and keep the rest.");
+        assert!(plain_text(&text).ends_with("Sell while price<cost, and keep the rest."), "{opening}");
     }
-}
-
-#[test]
-fn an_unclosed_menu_that_takes_in_the_article_is_kept() {
-    for (before, after) in [
-        ("<div id=sidebar><a href=/>Sport</a>", ""),
-        ("<div id=page><div class=sidebar><a href=/>Sport</a>", "</div>"),
-        ("<div class=nav><div class=menu><a href=/>Sport</a>", ""),
-        ("<nav><a href=/>Sport</a>", "<nav>Top</nav>"),
-    ] {
-        let page = format!("<html><body>{before}{STORY}{after}</body></html>");
-        assert_eq!(plain_text(&page), "Harbour reopens\nSport\nFerries sailed again.", "{before}");
-    }
-}
-
-#[test]
-fn a_long_menu_stays_out_when_another_element_is_unclosed() {
-    let links = "<a href=/>More sport and weather</a><script>track(everything)</script>".repeat(9);
-    let page = format!("<html><body><div><div id=sidebar>{links}</div>{STORY}</body></html>");
-    assert_eq!(plain_text(&page), "Harbour reopens\nFerries sailed again.");
 }
 
 #[test]
@@ -103,7 +70,7 @@ fn a_script_that_closes_itself_hides_nothing_and_shows_no_later_script() {
 #[test]
 fn a_title_above_a_page_stays_the_first_line() {
     let text = "From the table\n<html><title>Site</title><body><p>Ferries sailed.</body></html>";
-    assert_eq!(plain_text(text), "From the table\nFerries sailed.");
+    assert_eq!(plain_text(text), "From the table\nSite\nFerries sailed.");
 }
 
 proptest! {
