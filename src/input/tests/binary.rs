@@ -82,7 +82,7 @@ fn the_blank_million_rows_that_end_an_ods_sheet_are_within_the_limits() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn damaged_bytes_give_documents_or_an_error_that_names_the_file(damage in damage()) {

@@ -94,7 +94,7 @@ fn labels_come_from_the_part_of_the_path_that_names_a_class() {
         ("all/sport/a all/tech/a", "sport tech"),
         ("car/a train/a", "car train"),
         ("0/a.txt 1/a.txt", "0 1"),
-        ("notes.txt sport/a tech/a", "- sport tech"),
+        ("loose.txt sport/a tech/a", "- sport tech"),
         ("12sport.seg.txt 13it.seg.txt 14sport.seg.txt", "sport it sport"),
         ("sport_12.txt sport_13.txt world_news-1.txt", "sport sport world_news"),
         ("test/体育1.txt train/体育2.txt train/财经1.txt", "体育 体育 财经"),

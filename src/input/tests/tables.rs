@@ -245,7 +245,7 @@ fn the_layouts_of_a_data_frame_give_the_same_documents() {
             r#"{{"id":{{"0":"n1","1":"n2"}},"label":{{"0":"sport"}},"title":{{"0":"Derby","1":null}},"text":{{"0":{one},"1":{two}}},"v":1}}"#
         ),
         format!(
-            r#"{{"label":{{"n1":"sport","n2":null}},"title":{{"n2":"","n1":"Derby"}},"text":{{"n1":{one},"n2":{two}}}}}"#
+            r#"{{"label":{{"n1":"sport","n2":null}},"title":{{"n1":"Derby","n2":""}},"text":{{"n2":{two},"n1":{one}}}}}"#
         ),
         format!(r#"{{"0":{},"1":{}}}"#, records[0], records[1]),
         format!(r#"{{"n1":{{"label":"sport","title":"Derby","text":{one}}},"n2":{{"text":{two}}}}}"#),
