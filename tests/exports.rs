@@ -41,3 +41,18 @@ fn a_matrix_is_written_alike_whether_it_is_stored_by_rows_or_by_columns() {
         assert_eq!(String::from_utf8(out).unwrap(), expected);
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_csv_carries_dates_sources_addresses_and_the_users_own_columns() {
+    let input = "text,date,source,url,name,note\n\
+        The striker scored a late goal in the match,14 March 2020,Post,https://example.org/a,Ann,=1+1\n\
+        The keeper saved a late goal in the match,2020-03-15,Wire,https://example.org/b,Bo,\"two\nlines\"\n";
+    let text = common::output("--csv", input, "input.csv -k 1 --keep-columns name,note");
+    let rows: Vec<std::collections::BTreeMap<String, String>> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
+    let cells = |row: usize| ["date", "source", "url", "input_name", "note"].map(|name| rows[row][name].as_str());
+    assert_eq!(cells(0), ["2020-03-14", "Post", "https://example.org/a", "Ann", "'=1+1"]);
+    assert_eq!(cells(1), ["2020-03-15", "Wire", "https://example.org/b", "Bo", "two\nlines"]);
+    assert!(rows[0]["name"] == rows[1]["name"] && rows[0]["name"] != "Ann");
+}

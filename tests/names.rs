@@ -37,6 +37,23 @@ fn names_hold_phrases_as_the_corpus_writes_them() {
 }
 
 #[test]
+fn a_name_neither_stops_inside_a_long_title_nor_takes_in_the_outlet() {
+    let text = |(at, filler): (usize, &str)| match at % 2 {
+        0 => format!("{filler}. We met Deputy Harbour Master Quill, and Quill left, said Gazette staff"),
+        _ => format!("{filler}. More in Gazette Motoring, on cars"),
+    };
+    let fillers = "apple brick cloud drum eagle flute grape hinge igloo jewel kettle lemon mango nickel olive pearl";
+    let texts: Vec<String> = fillers.split(' ').enumerate().map(text).collect();
+    let settings = Settings { keep_boilerplate: true, ..with_k(2) };
+    let names = fit(&texts, &settings).unwrap().model.names().join(" | ");
+    assert!(names.starts_with("Quill, ") || names.starts_with("Master Quill, "), "{names}");
+    assert!(
+        names.contains("Motoring") && !names.contains("Gazette") && !names.contains("Harbour Master Quill"),
+        "{names}"
+    );
+}
+
+#[test]
 fn no_name_repeats_a_word_or_another_name() {
     let settings = Settings { top: 0, ..with_k(12) };
     let model = fit(&articles(&TOPICS[..2], 30, 0), &settings).unwrap().model;

@@ -189,6 +189,18 @@ fn an_unseen_subject_is_novel_alone_and_in_a_batch_and_its_terms_are_new() {
 }
 
 #[test]
+fn novelty_is_halved_by_each_usual_lead_over_the_other_topics() {
+    // Each topic's sum is 2 long, so the usual lead is (2² − 2) ÷ 2 ÷ 2 rows = 0.5.
+    let rows = [[1.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, 1.0]].map(Vec::from);
+    let model = fit(common::matrix(&rows), &with_k(2)).unwrap().model;
+    let new = [[1.0, 0.0], [4.0, 3.0], [1.0, 1.0]].map(Vec::from);
+    let leads = [1.0, 0.8 - 0.6, 0.0];
+    for (document, lead) in model.predict(common::matrix(&new)).unwrap().documents.iter().zip(leads) {
+        common::assert_near(document.novelty.unwrap(), 0.5f64.powf(lead / 0.5));
+    }
+}
+
+#[test]
 fn a_refit_says_which_topics_are_kept_new_and_gone() {
     let before = fit(&articles(&TOPICS[..3], 12, 0), &with_k(3)).unwrap();
     let today = articles(&[TOPICS[0], TOPICS[3], TOPICS[2]], 15, 1);

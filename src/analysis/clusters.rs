@@ -41,8 +41,7 @@ impl Gist {
     fn new(contrast: &Contrast, mean: &Center, texts: &[&str], reader: &mut Reader, top: usize) -> Self {
         let leading = contrast.leading(mean, top.max(KEYWORDS));
         let keywords = &leading[..leading.len().min(KEYWORDS)];
-        let counter = reader.vectorizer.text().and_then(|text| text.counter().ok());
-        let phrases = phrases::find(keywords, texts, counter, &mut reader.state);
+        let phrases = phrases::find(keywords, texts, reader.vectorizer.text(), &mut reader.state);
         let keywords = keywords.iter().map(|(_, term)| term.term.clone()).collect();
         Self { top_terms: leading.into_iter().take(top).map(|(_, term)| term).collect(), keywords, phrases }
     }

@@ -3,10 +3,11 @@
 use crate::features::TextVectorizer;
 use crate::features::tfidf::Weighting;
 use crate::features::vocabulary::CounterState;
+use crate::kmeans::{Center, Space};
 use crate::settings::Norm;
 use crate::topics::{Placement, Topics};
 
-/// From this novelty on, an article is under a third as close to its topic as the articles of the fit were.
+/// From this novelty on, an article leans towards its topic under a third as much as the articles of the fit did.
 pub const UNFAMILIAR: f64 = 0.8;
 
 /// A new term is in at least this many articles, and this many times as common as in the model.
@@ -14,28 +15,57 @@ const FEWEST_DOCUMENTS: u32 = 3;
 const LEAST_RISE: f64 = 4.0;
 const MOST_NEW_TERMS: usize = 30;
 
-/// How close a model's own articles lie to their topics.
+/// An article's *lead* is its cosine with its own topic less its mean cosine with the others, so that words which all
+/// news shares count for nothing. This holds the leads of a model's own articles.
 pub(crate) struct Familiarity {
-    usual_cosine: f64,
+    /// The centroids at length 1, added up: one product with it gives the sum of a row's cosines.
+    directions: Vec<f64>,
+    other_topics: f64,
+    /// By topic.
+    usual_leads: Vec<f64>,
 }
 
 impl Familiarity {
     pub fn of(topics: &Topics, weighting: &Weighting) -> Self {
         /// About what news has, for rows whose lengths a model does not keep.
-        const USUAL_COSINE: f64 = 0.2;
-        // For n unit rows with the sum S, the cosines of each with the sum of the others add up to about (‖S‖² − n) ÷ ‖S‖.
-        let filled = topics.centers.iter().filter(|center| center.square > 0.0);
-        let cosines: f64 =
-            filled.map(|center| (center.square - center.size as f64).max(0.0) / center.square.sqrt()).sum();
-        let mean = cosines / topics.centers.iter().map(|center| center.size as f64).sum::<f64>();
-        Self { usual_cosine: if weighting.norm == Norm::L2 && mean > 0.01 { mean } else { USUAL_COSINE } }
+        const USUAL_LEAD: f64 = 0.15;
+        let filled = || topics.centers.iter().filter(|center| center.square > 0.0);
+        let mut directions = vec![0.0; weighting.idf.len()];
+        for center in filled() {
+            let length = center.square.sqrt();
+            center.sum.entries().for_each(|(column, sum)| directions[column as usize] += sum / length);
+        }
+        let other_topics = filled().count().saturating_sub(1).max(1) as f64;
+        let summed_leads = |center: &Center| {
+            let length = center.square.sqrt().max(f64::MIN_POSITIVE);
+            // For n unit rows with the sum S, the cosines of each with the sum of the rest add up to about (‖S‖² − n) ÷ ‖S‖.
+            let own = (center.square - center.size as f64).max(0.0) / length;
+            (own - (product(center.sum.entries(), &directions) - length) / other_topics).max(0.0)
+        };
+        let leads: Vec<f64> = topics.centers.iter().map(summed_leads).collect();
+        let mean = leads.iter().sum::<f64>() / topics.centers.iter().map(|center| center.size as f64).sum::<f64>();
+        // A tight topic expects more of an article than a loose one. The geometric mean keeps a small one from going far astray.
+        let usual_lead = |place: usize| match weighting.norm {
+            Norm::L2 if mean > 0.01 => {
+                (mean * (leads[place] / topics.centers[place].size.max(1) as f64).max(mean / 4.0)).sqrt()
+            }
+            _ => USUAL_LEAD,
+        };
+        let usual_leads = topics.places().into_iter().map(usual_lead).collect();
+        Self { directions, other_topics, usual_leads }
     }
 
-    /// 1 for an article that shares no term with any topic, and halved by each usual cosine that it has with its own.
+    /// 1 for an article that is no nearer one topic than the others, and halved by each usual lead that it has.
     /// Its unknown terms count in its length, which `known_share` says.
-    pub fn novelty(&self, placement: &Placement, known_share: f64) -> f64 {
-        libm::exp2(-(placement.cosine * known_share).max(0.0) / self.usual_cosine)
+    pub fn novelty(&self, rows: &impl Space, row: usize, placement: &Placement, known_share: f64) -> f64 {
+        let cosines = product(rows.entries(row), &self.directions) / rows.square(row).sqrt().max(f64::MIN_POSITIVE);
+        let lead = placement.cosine - (cosines - placement.cosine) / self.other_topics;
+        libm::exp2(-(lead * known_share).max(0.0) / self.usual_leads[placement.topic])
     }
+}
+
+fn product(sparse: impl Iterator<Item = (u32, f64)>, dense: &[f64]) -> f64 {
+    sparse.map(|(column, value)| value * dense[column as usize]).sum()
 }
 
 /// A term that is far commoner in some new articles than in the model.

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::features::Term;
 use crate::features::vocabulary::{Counter, CounterState, Tokens};
+use crate::features::{Term, TextVectorizer};
 
 /// How much of each text is read. News says what it is about at the start.
 const OPENING_BYTES: usize = 1000;
@@ -17,6 +17,7 @@ const MOST_WORDS: usize = 3;
 /// A word joins a phrase if it stands beside this share of its uses, or the lesser share if it is a top term too.
 const USUAL_SHARE: f64 = 0.6;
 const TOP_TERM_SHARE: f64 = 0.4;
+const EVERYWHERE: f64 = 0.75;
 
 pub(super) struct Phrase {
     /// As the corpus writes it.
@@ -51,11 +52,11 @@ impl Phrase {
 /// A text, and a run of its words.
 type Use<'a> = (usize, &'a Tokens, Range<usize>);
 
-/// A phrase for each of the `top` terms, in their order. With no counter or no texts, each is the term's own word.
+/// A phrase for each of the `top` terms, in their order. With no vectorizer or no texts, each is the term's own word.
 pub(super) fn find(
     top: &[(u32, Term)],
     texts: &[&str],
-    counter: Option<&Counter>,
+    vectorizer: Option<&TextVectorizer>,
     state: &mut CounterState,
 ) -> Vec<Phrase> {
     let read = |counter: &Counter| {
@@ -64,18 +65,25 @@ pub(super) fn find(
             |text: &str| if text.starts_with('<') { text.len() } else { text.floor_char_boundary(OPENING_BYTES) };
         texts.iter().map(|text| counter.tokens(state, &text[..opening(text)])).collect()
     };
-    let texts: Vec<Tokens> = counter.map(read).unwrap_or_default();
+    let texts: Vec<Tokens> = vectorizer.and_then(|text| text.counter().ok()).map(read).unwrap_or_default();
+    // A word that nearly every article holds, such as the outlet's name, says nothing of a topic.
+    let is_telling = |term: u32| {
+        let share = |text: &TextVectorizer| {
+            Some(f64::from(*text.weighting.frequencies.get(term as usize)?) / text.weighting.documents as f64)
+        };
+        vectorizer.and_then(share).is_none_or(|share| share <= EVERYWHERE)
+    };
     let phrase = |(rank, (column, term)): (usize, &(u32, Term))| {
         let mut uses: Vec<Use> = Vec::new();
         for (number, tokens) in texts.iter().enumerate().filter(|_| rank < GROWN_TERMS) {
             let places = tokens.words.iter().enumerate().filter(|(_, word)| word.term == Some(*column));
             uses.extend(places.map(|(at, _)| (number, tokens, at..at + 1)));
         }
-        for _ in 1..MOST_WORDS {
-            let Some(longer) = grow(&uses, top) else { break };
-            uses = longer;
-        }
-        usual_spelling(&uses).unwrap_or_else(|| Phrase::of_word(&term.term))
+        let steps = std::iter::successors(Some(uses), |uses| grow(uses, top, is_telling));
+        let steps: Vec<Vec<Use>> = steps.take(MOST_WORDS + 1).collect();
+        // One that would go on growing has stopped inside a name, as "Minister Boris Johnson" has.
+        let words = if steps.len() > MOST_WORDS { MOST_WORDS - 1 } else { steps.len() };
+        usual_spelling(&steps[words - 1]).unwrap_or_else(|| Phrase::of_word(&term.term))
     };
     top.iter().enumerate().map(phrase).collect()
 }
@@ -112,7 +120,7 @@ fn extended<'a>((number, tokens, words): &Use<'a>, leftwards: bool) -> Option<(U
 }
 
 /// The uses that go on with the same word, if that is usual and more than one text does so.
-fn grow<'a>(uses: &[Use<'a>], top: &[(u32, Term)]) -> Option<Vec<Use<'a>>> {
+fn grow<'a>(uses: &[Use<'a>], top: &[(u32, Term)], is_telling: impl Fn(u32) -> bool) -> Option<Vec<Use<'a>>> {
     let mut longer: BTreeMap<(bool, u32), Vec<Use>> = BTreeMap::new();
     for leftwards in [true, false] {
         for (extended, term) in uses.iter().filter_map(|one| extended(one, leftwards)) {
@@ -123,7 +131,7 @@ fn grow<'a>(uses: &[Use<'a>], top: &[(u32, Term)]) -> Option<Vec<Use<'a>>> {
         let share = if top.iter().any(|(column, _)| column == term) { TOP_TERM_SHARE } else { USUAL_SHARE };
         let texts = longer.chunk_by(|a, b| a.0 == b.0).count();
         let all_texts = uses.chunk_by(|a, b| a.0 == b.0).count();
-        texts >= 2 && 3 * texts >= all_texts && longer.len() as f64 >= share * uses.len() as f64
+        is_telling(*term) && texts >= 2 && 3 * texts >= all_texts && longer.len() as f64 >= share * uses.len() as f64
     };
     // Ties go by the text, since the numbers of unknown terms depend on the threads.
     let best =
@@ -142,6 +150,12 @@ fn usual_spelling(uses: &[Use]) -> Option<Phrase> {
     }
     let (text, (_, (_, tokens, words))) = votes.into_iter().max_by_key(|&(_, (votes, _))| votes)?;
     let words = tokens.words[words.clone()].iter().map(|word| tokens.text[word.span.clone()].to_lowercase()).collect();
-    // Chinese that was spaced for machines is written without.
-    Some(Phrase { text: if text.contains(is_unspaced) { text.replace(' ', "") } else { text.to_owned() }, words })
+    let text = match text.as_bytes() {
+        // Chinese that was spaced for machines is written without.
+        _ if text.contains(is_unspaced) => text.replace(' ', ""),
+        // The last stop of "U.S." lies outside the word.
+        [.., b'.', last] if last.is_ascii_uppercase() => format!("{text}."),
+        _ => text.to_owned(),
+    };
+    Some(Phrase { text, words })
 }

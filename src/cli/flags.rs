@@ -11,11 +11,11 @@ const ABOUT: &str = "\
 Turns a pile of news articles into topics.
 
 Examples:
-  newsclust --corpus all_NewsData -k 5                  a folder of articles
-  newsclust --corpus export.csv -k 8 --html page.html   a table, and a page to share
-  newsclust --corpus news --encoding gbk -k auto        GBK files, and no idea of k
-  newsclust --corpus news --save-model topics.model     fit once, and then:
-  newsclust predict --model topics.model today.jsonl";
+  newsclust --corpus all_NewsData -k 5                       five topics from a folder of articles
+  newsclust --corpus export.xlsx --html page.html            as many as there are, and a page to share
+  newsclust --corpus feeds --stories --csv rows.csv          single events too, and a row for each article
+  newsclust --corpus news --save-model topics.model          fit once, and then:
+  newsclust predict --model topics.model today.jsonl         sort new articles, and see what is new";
 
 #[derive(Parser)]
 #[command(version, about = ABOUT, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

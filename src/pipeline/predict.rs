@@ -90,8 +90,10 @@ impl Job<'_> {
         let familiarity = vectorizer.weighting().map(|weighting| Familiarity::of(topics, weighting));
         let place = |Batch { rows, known_shares }| {
             let placements = topics.place(&rows);
-            let novelty = |(placement, share)| Some(familiarity.as_ref()?.novelty(placement, share));
-            let novelties = placements.iter().zip(known_shares).filter_map(novelty).collect();
+            let novelty = |(row, (placement, share))| {
+                Some(with_space!(&rows, rows => familiarity.as_ref()?.novelty(rows, row, placement, share)))
+            };
+            let novelties = placements.iter().zip(known_shares).enumerate().filter_map(novelty).collect();
             let is_usable =
                 |row| vectorizer.reason_for_zero_row().is_none() || with_space!(&rows, rows => rows.square(row) > 0.0);
             let placements = placements.into_iter().enumerate().map(|(row, place)| is_usable(row).then_some(place));

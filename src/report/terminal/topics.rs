@@ -112,14 +112,17 @@ fn main_label(cluster: &Cluster) -> Option<String> {
     Some(format!("{} {:.0}%{part}", printable(label), 100.0 * share))
 }
 
-/// Its share of each period against its own greatest, and then its trend.
+/// Its share of each period against its own greatest, and then its trend. A period with no news is a gap.
 fn sparkline(cluster: &Cluster, totals: &[usize]) -> Option<String> {
     // One article of two would tower over the rest, so a thin period counts as a quarter of the mean one.
     let least = totals.iter().sum::<usize>() as f64 / (4 * totals.len()) as f64;
     let shares: Vec<f64> =
         cluster.timeline.iter().zip(totals).map(|(&own, &all)| own as f64 / (all as f64).max(least)).collect();
     let most = shares.iter().copied().fold(0.0, f64::max);
-    let bar = |share: &f64| BARS[(share / most * (BARS.len() - 1) as f64).round() as usize];
+    let bar = |(share, &all): (&f64, &usize)| match all {
+        0 => ' ',
+        _ => BARS[(share / most * (BARS.len() - 1) as f64).round() as usize],
+    };
     let trend = cluster.trend.map_or("", |trend| if trend == Trend::Rising { " rising" } else { " falling" });
-    (shares.len() > 1 && most > 0.0).then(|| shares.iter().map(bar).collect::<String>() + trend)
+    (shares.len() > 1 && most > 0.0).then(|| shares.iter().zip(totals).map(bar).collect::<String>() + trend)
 }
