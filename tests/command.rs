@@ -31,7 +31,7 @@ fn the_json_has_its_documented_shape_and_the_report_its_scores() {
         keys(&found["clusters"][0]),
         ["examples", "id", "label_counts", "name", "size", "source_counts", "timeline", "top_terms", "trend"]
     );
-    assert_eq!(keys(&found["documents"][0]), ["cluster", "distance", "id", "label"]);
+    assert_eq!(keys(&found["documents"][0]), ["cluster", "distance", "id", "label", "runner_up"]);
     assert_eq!((&found["format"], &found["summary"]["documents"]), (&json!(1), &json!(100)));
     assert_eq!(
         (&found["documents"][0]["id"], &found["documents"][0]["label"]),

@@ -189,6 +189,13 @@ fn an_unseen_subject_is_novel_alone_and_in_a_batch_and_its_terms_are_new() {
 }
 
 #[test]
+fn a_word_that_was_too_common_for_the_model_is_not_new() {
+    let texts: Vec<String> = articles(&TOPICS, 20, 0).into_iter().map(|text| text + " gazette").collect();
+    let settings = newsclust::Settings { max_df: newsclust::Frequency::Percent(50.0), ..with_k(4) };
+    assert_eq!(fit(&texts, &settings).unwrap().model.predict(&texts).unwrap().new_terms, []);
+}
+
+#[test]
 fn novelty_is_halved_by_each_usual_lead_over_the_other_topics() {
     // Each topic's sum is 2 long, so the usual lead is (2² − 2) ÷ 2 ÷ 2 rows = 0.5.
     let rows = [[1.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, 1.0]].map(Vec::from);

@@ -2,9 +2,9 @@
 
 use crate::features::TextVectorizer;
 use crate::features::tfidf::Weighting;
-use crate::features::vocabulary::CounterState;
+use crate::features::vocabulary::{CounterState, Filter};
 use crate::kmeans::{Center, Space};
-use crate::settings::Norm;
+use crate::settings::{Norm, Settings};
 use crate::topics::{Placement, Topics};
 
 /// From this novelty on, an article leans towards its topic under a third as much as the articles of the fit did.
@@ -78,17 +78,28 @@ pub struct NewTerm {
     pub documents: usize,
 }
 
-/// The most striking first. `states` have counted so many `documents`.
-pub(crate) fn new_terms(text: &TextVectorizer, states: &[CounterState], documents: usize) -> Vec<NewTerm> {
+/// The most striking first. `states` have counted so many `documents`, and `settings` are the model's.
+pub(crate) fn new_terms(
+    text: &TextVectorizer,
+    settings: &Settings,
+    states: &[CounterState],
+    documents: usize,
+) -> Vec<NewTerm> {
     let (Ok(counter), weighting) = (text.counter(), &text.weighting) else { return Vec::new() };
     let seen = counter.seen_terms(states, FEWEST_DOCUMENTS);
     // One of so many terms would pass this by chance about once in twenty batches.
     let least_surprise = libm::log(20.0 * seen.len() as f64);
-    // A term that the model lacks was just too rare to be kept, at the most.
-    let rare = weighting.frequencies.iter().min().map_or(0, |least| least.saturating_sub(1));
+    // A term that the model lacks was just too rare to be kept, at the most, unless it was too common.
+    let filter = Filter::new(settings);
+    let rare = (1..=weighting.documents as u32)
+        .take_while(|&count| filter.is_rare(count, weighting.documents))
+        .last()
+        .unwrap_or(0);
+    let limit = filter.max_df.share_of(weighting.documents);
+    let may_be_common = |count: f64| limit < 1.0 && count / documents as f64 > 0.75 * limit;
     let (now, then) = (documents as f64, weighting.documents as f64);
     let mut surprising = Vec::new();
-    for term in seen {
+    for term in seen.into_iter().filter(|term| term.column.is_some() || !may_be_common(term.documents.into())) {
         let (count, before) =
             (f64::from(term.documents), term.column.map_or(rare, |at| weighting.frequencies[at as usize]));
         let before = f64::from(before).max(0.5);

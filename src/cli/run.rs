@@ -57,12 +57,21 @@ impl<'a> Run<'a> {
     /// The input, and the seconds that opening it took.
     pub fn open(&self) -> Result<(Input<'static>, f64), ReadError> {
         let mut options = self.config.reading.clone();
+        let (is_stdin, given) = (self.path == "-", self.given);
+        let is_pipe = is_stdin || Output::is_stream(self.path);
+        // A pipe cannot be opened twice, so the config's keys that cannot fit it go first.
+        if is_pipe {
+            pass_over(Setting::Sheet, &mut options, given);
+            pass_over(Setting::LabelsFrom, &mut options, given);
+        }
+        if is_stdin && self.kind == InputKind::Corpus && options.separator.is_none() {
+            pass_over(Setting::NoHeader, &mut options, given);
+        }
         loop {
             match self.read(&options) {
-                // Only the reader can tell which of the config's keys fit. A pipe may not open twice.
-                Err(ReadError::Inapplicable { setting, .. })
-                    if !(setting == Setting::NoHeader && Output::is_stream(self.path))
-                        && pass_over(setting, &mut options, self.given) => {}
+                // Only the reader can tell which of the others fit.
+                Err(ReadError::Inapplicable { setting, .. }) if !is_pipe && pass_over(setting, &mut options, given) => {
+                }
                 input => return Ok((input?, self.clock.elapsed().as_secs_f64())),
             }
         }

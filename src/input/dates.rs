@@ -112,7 +112,7 @@ fn from_digits(cell: &str) -> Option<Date> {
     };
     let packed = packed.and_then(|form| BrokenDownTime::parse(form, whole).ok());
     if let Some(parts) = packed.filter(|parts| parts.year().is_some_and(|year| (1800..2200).contains(&year))) {
-        return Some(Date::new(parts.to_date().ok()?, parts.to_time().ok(), None));
+        return Some(Date::new(parts.to_date().ok()?, parts.hour().and(parts.to_time().ok()), None));
     }
     let seconds = match whole.len() {
         5 => {

@@ -122,7 +122,8 @@ impl Job<'_> {
         }
 
         let documents = prediction.sizes.iter().sum::<usize>() + prediction.unassigned;
-        let new_terms = vectorizer.text().map(|text| analysis::new_terms(text, &streamed.states, documents));
+        let new_terms =
+            vectorizer.text().map(|text| analysis::new_terms(text, model.settings(), &streamed.states, documents));
         self.watch.lap("predict");
         let mut remarks = streamed.remarks;
         remarks.timings = self.watch.laps;

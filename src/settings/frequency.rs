@@ -14,6 +14,13 @@ pub enum Frequency {
 }
 
 impl Frequency {
+    pub(crate) fn share_of(self, documents: usize) -> f64 {
+        match self {
+            Self::Count(count) => f64::from(count) / documents as f64,
+            Self::Percent(percent) => percent / 100.0,
+        }
+    }
+
     /// Compares `count` of `documents` with this.
     pub(crate) fn compare(self, count: u32, documents: usize) -> Ordering {
         match self {

@@ -112,7 +112,7 @@ pub(super) fn json(chart: &Chart, facets: &Facets) -> io::Result<String> {
     let own_terms: Vec<_> = chart.layout.entries.par_iter().map(own_terms).collect();
     let Texts { excerpts, index } = texts::read(chart, &own_terms).map_err(io::Error::other)?;
     let (terms, weighted) = numbered_terms(chart, &own_terms);
-    let story = |story: &&crate::Story| Story {
+    let story = |story: &&crate::stories::Story| Story {
         id: fitted(&story.id, LINE_EMS),
         headline: fitted(&story.headline, LINE_EMS),
         first: story.first,
