@@ -15,7 +15,7 @@ use crate::support::progress::{Cancelled, Progress};
 /// A stream of documents that is read once.
 pub struct Corpus<'a> {
     path: PathBuf,
-    plan: Plan<'a>,
+    plan: Box<Plan<'a>>,
     pub(crate) date_format: Option<DateFormat>,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Corpus<'a> {
     /// Opens a folder, a file of articles, one article's file, or `-` for JSON Lines on standard input.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        Ok(Self { path: path.to_owned(), plan: open::open(path, options)?, date_format: options.date_format })
+        Ok(Self { path: path.to_owned(), plan: Box::new(open::open(path, options)?), date_format: options.date_format })
     }
 
     /// Documents that the caller supplies.
@@ -31,7 +31,7 @@ impl<'a> Corpus<'a> {
         let documents = documents.into_iter();
         let (least, most) = documents.size_hint();
         let plan = Plan { total: most.filter(|&most| most == least), ..Plan::of(Source::Memory(Box::new(documents))) };
-        Self { path: PathBuf::new(), plan, date_format: None }
+        Self { path: PathBuf::new(), plan: Box::new(plan), date_format: None }
     }
 
     /// Unlabelled texts, with the ids "1", "2" and so on.
@@ -67,7 +67,7 @@ impl<'a> Corpus<'a> {
         work: impl Fn(&mut W, Vec<Document>) -> T + Sync,
         mut sink: impl FnMut(T, Option<f64>) -> Result<(), E> + Send,
     ) -> Result<Reading, E> {
-        let Plan { mut source, mut account, total, bytes, label_note } = self.plan;
+        let Plan { mut source, mut account, total, bytes, label_note } = *self.plan;
         let counts_files = total.is_some() && matches!(source, Source::Files(_));
         progress.begin("reading", total);
         let mut workers: Vec<_> = workers.iter_mut().map(|worker| (worker, Vec::new())).collect();

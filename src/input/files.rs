@@ -39,7 +39,7 @@ pub(super) struct ArticleFiles {
     stems: HashSet<String>,
     count: usize,
     bytes: u64,
-    outnumber_tables: bool,
+    tables: usize,
 }
 
 impl ArticleFiles {
@@ -54,14 +54,20 @@ impl ArticleFiles {
             stems: names.map(stem).chain(articles.iter().map(|file| stem(&file.id))).map(String::from).collect(),
             bytes: if articles.len() < FEW_ARTICLES { articles.iter().map(|f| size(&f.path)).sum() } else { u64::MAX },
             count: articles.len(),
-            outnumber_tables: articles.len() * 2 > files.len(),
+            tables: files.len() - articles.len(),
         }
+    }
+
+    fn outnumber_tables(&self) -> bool {
+        self.count > self.tables
     }
 
     /// Whether a table only describes them: it is one's sidecar, lists their names, or has nothing but titles.
     fn are_described_by(&self, table: &Table, id: &str) -> bool {
         let has_body = table.has_text(Some(Role::Body)) || table.has_text(None);
-        let is_twin = self.stems.contains(if has_body { stem(id) } else { stem(file_name(id)) });
+        // One with no body may lie elsewhere, or have a name such as meta.json in its article's own folder.
+        let is_paired = || self.stems.contains(stem(file_name(id))) || self.count * 10 >= self.tables * 9;
+        let is_twin = self.stems.contains(stem(id)) || (!has_body && is_paired());
         let has_titles_only = !has_body && !table.has_text(Some(Role::Summary));
         !self.stems.is_empty()
             && table.contents.kind.is_table()
@@ -141,7 +147,7 @@ impl Files {
             TooLarge { .. } | TooDeep { .. } | TooMany { .. } | Expansion(_) | Utf16(_) if !entry.named.is_table() => {
                 line.is_none()
             }
-            Json(_) | HeaderIsData | Ragged { .. } => self.articles.outnumber_tables && entry.named.is_table(),
+            Json(_) | HeaderIsData | Ragged { .. } => self.articles.outnumber_tables() && entry.named.is_table(),
             _ => false,
         }
     }
@@ -156,7 +162,7 @@ impl Files {
             NoSuchColumn { .. } if self.options.text_column.is_some() && !self.has_prose(&path, named) => {}
             _ => account.text_left_out.add(size(&path), skipped.clone()),
         }
-        if named.is_table() && !matches!(problem, OwnOutput | Empty) && !self.articles.outnumber_tables {
+        if named.is_table() && !matches!(problem, OwnOutput | Empty) && !self.articles.outnumber_tables() {
             let (id, reason) = skipped.clone();
             account.warnings.push(message!("skipped the table {id:?}: "(reason)));
         }

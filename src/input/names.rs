@@ -69,7 +69,10 @@ const HOLDERS: &str =
 /// Fields that merely hold an object's value, as in `source.name`.
 const VALUES: &str = "name title main rendered text value href $date $oid";
 /// Lists that hold a file's records.
-const LISTS: &str = "items articles entries posts stories news results data docs documents records rows list hits";
+const LISTS: &str =
+    "items articles entries posts stories news results data docs documents records rows list hits texts";
+/// Lists that hold one article's parts.
+const PARTS: &str = "paragraphs sections blocks sentences";
 
 fn is_among(names: &str, name: &str) -> bool {
     names.split(' ').any(|usual| usual.eq_ignore_ascii_case(name))
@@ -118,6 +121,10 @@ pub(super) fn is_given(name: &str, options: &ReadOptions) -> bool {
     let lists = options.text_column.as_deref().into_iter().chain(options.given_columns().map(|(_, list)| list));
     let mut given = lists.flat_map(|list| list.split(',').chain([list]));
     given.any(|given| given.trim().parse::<usize>().is_err() && !given.is_empty() && fold(given) == fold(name))
+}
+
+pub(super) fn is_parts_name(name: &str) -> bool {
+    name.rsplit('.').next().is_some_and(|last| is_among(PARTS, last))
 }
 
 pub(super) fn is_list_name(name: &str) -> bool {

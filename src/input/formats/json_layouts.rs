@@ -41,11 +41,11 @@ pub(super) fn unpack(
     line: u64,
     options: &ReadOptions,
 ) -> Result<Option<Unpacked>, Problem> {
-    let is_plain = |&(_, value): &(_, &RawValue)| !value.get().starts_with(['{', '[']);
-    if !json.trim_start().starts_with('{') || fields.0.iter().all(is_plain) {
+    if !json.trim_start().starts_with('{') || fields.0.is_empty() {
         return Ok(None);
     }
-    let Some(frame) = [by_columns, by_lists, split, by_rows].into_iter().find_map(|layout| layout(&fields)) else {
+    let Some(frame) = [by_columns, by_lists, split, by_rows, series].into_iter().find_map(|layout| layout(&fields))
+    else {
         return wrapped(json, &fields.flattened()?, line, options);
     };
     // Each record repeats the columns' names.
@@ -150,6 +150,16 @@ fn by_rows<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
     })
 }
 
+/// `{"0": "…", "1": "…"}`: texts under their numbers or ids.
+fn series<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
+    let has_ids = fields.0.len() > 2 && fields.names().all(|key| key.contains(|c: char| c.is_ascii_digit()));
+    let texts = || fields.0.iter().filter(|(_, value)| is_prose(value, PROSE)).count();
+    (has_ids && texts() * 4 > fields.0.len() * 3).then_some(())?;
+    let cells: Vec<_> = fields.0.iter().map(|&(_, value)| value).collect();
+    let rows = Box::new(cells.into_iter().map(|cell| vec![("text".to_owned(), cell)]));
+    Some(DataFrame { rows, keys: fields.names().map(String::from).collect(), is_sure: false })
+}
+
 fn is_prose(value: &RawValue, least: usize) -> bool {
     value.get().starts_with('"') && value.get().len() > 2 * least && words(&text(value, " ")) >= least
 }
@@ -199,7 +209,11 @@ fn wrapped(json: &str, fields: &Fields, mut line: u64, options: &ReadOptions) ->
         (own.title || own.summary, |name: &str| name.rsplit('.').next().is_some_and(names::is_list_name));
     let mut lists = Vec::new();
     for (name, value) in fields.0.iter().filter(|(name, _)| names::role(name) != Some(Role::Aside)) {
-        let Some(first) = Fields::of_first(value) else { continue };
+        let Some(first) = Fields::of_first(value).filter(|_| !names::is_parts_name(name)) else {
+            let are_texts = || items(value).is_some_and(|texts| texts.iter().any(|text| is_prose(text, PROSE)));
+            lists.extend((is_usual(name) && !has_own && !own.body && are_texts()).then_some((name, *value, false)));
+            continue;
+        };
         let parts = Parts::of(&first.flattened()?, options);
         // An article may have a list of pictures or sections, so beside a title it takes more to be a list of articles.
         let is_whole = parts.title && (parts.body || parts.summary);
@@ -209,7 +223,9 @@ fn wrapped(json: &str, fields: &Fields, mut line: u64, options: &ReadOptions) ->
             _ => parts.any(),
         };
         if holds_articles {
-            lists.push((name, *value, !own.body && (!has_own || (is_usual(name) && (parts.body || parts.summary)))));
+            let has_text = parts.body || parts.summary;
+            let is_sure = if is_usual(name) { !has_own || has_text } else { !has_own && parts.title };
+            lists.push((name, *value, is_sure && !own.body));
         }
     }
     if lists.iter().any(|(name, ..)| is_usual(name)) {

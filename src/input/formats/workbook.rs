@@ -31,7 +31,8 @@ pub(super) fn open(path: &Path, magic: &[u8], options: &ReadOptions) -> Result<C
     if !rivals.is_empty() {
         return Err(Problem::SeveralSheets([vec![sheet.name.clone()], rivals].concat()));
     }
-    let chosen = is_one_of_several.then(|| message!("Rows from the sheet " (list(&[sheet.name.clone()])) "."));
+    let chosen =
+        is_one_of_several.then(|| message!("Rows from the sheet " (list(std::slice::from_ref(&sheet.name))) "."));
     let notes = chosen.into_iter().chain(header::note_on_titles(sheet.rows_above)).collect();
     let (names, rows) = (std::mem::take(&mut sheet.names), std::mem::take(&mut sheet.rows));
     Ok(Contents { notes, ..held::contents(FileKind::Workbook, names, rows, false) })

@@ -280,3 +280,15 @@ fn dates_come_from_paths_but_not_from_numbers_that_only_resemble_them() {
     assert_eq!(named(names, "").unwrap().all(|document| &document.date), dates);
     assert_eq!(named("20240304.txt 20249999.txt", "").unwrap().all(|document| &document.date), ["-", "-"]);
 }
+
+#[test]
+fn metadata_in_each_articles_own_folder_is_skipped() {
+    let (text, meta) = (paragraph(1), br#"{"title":"Quay","description":"Ferries sail again today"}"#);
+    let corpus = folder(&[
+        ("a/meta.json", meta),
+        ("a/story.txt", text.as_bytes()),
+        ("b/meta.json", meta),
+        ("b/story.txt", PROSE),
+    ]);
+    assert_eq!(read(corpus, &defaults()).unwrap().ids(), ["a/story.txt", "b/story.txt"]);
+}

@@ -288,3 +288,15 @@ fn text_files_of_lines_or_rows_need_an_option_and_say_which() {
         assert_eq!(table("a.txt", bytes, "lines").unwrap().texts(), ["One, two", "\"Three", "Four\tfive"]);
     }
 }
+
+#[test]
+fn bare_texts_in_a_list_or_under_ids_are_articles_but_paragraphs_are_one() {
+    let texts = [1, 2, 3].map(paragraph);
+    for holder in
+        [serde_json::json!({ "articles": texts }), (0..).map(|at| at.to_string()).zip(texts.clone()).collect()]
+    {
+        assert_eq!(table("a.json", holder.to_string(), "").unwrap().texts(), texts);
+    }
+    let article = serde_json::json!({ "paragraphs": [{ "text": texts[0] }, { "text": texts[1] }] });
+    assert_eq!(table("a.json", article.to_string(), "").unwrap().texts(), [texts[..2].join("\n")]);
+}
