@@ -54,9 +54,13 @@ mod tests {
             let (text, mut split, mut spelling) = (normalize(text), Split::default(), String::new());
             Splitter::new(&[]).unwrap().split(&text, &mut split);
             let words = split.words.iter().map(|word| &text[word.start as usize..word.end as usize]);
-            let stems =
-                words.filter_map(|word| terms.keep(word, &mut spelling).then(|| terms.stem(&spelling).into_owned()));
-            stems.collect::<Vec<_>>().join(" ")
+            let mut stems = Vec::new();
+            for word in words {
+                if terms.keep(word, &mut spelling) {
+                    stems.push(terms.stem(&spelling).into_owned());
+                }
+            }
+            stems.join(" ")
         };
         let expected = [
             "the us firm generous run at&t re open café",

@@ -166,7 +166,8 @@ impl Pass<'_> {
         let (text, mut start, mut script) = (self.text, span.start, Script::Gap);
         for (at, letter) in text[span.clone()].char_indices() {
             let at = span.start + at;
-            let is_inside = letter == '’' && is_negation(text[..at].as_bytes(), text[at + '’'.len_utf8()..].as_bytes());
+            let is_inside =
+                letter == '’' && is_negation(&text.as_bytes()[..at], &text.as_bytes()[at + '’'.len_utf8()..]);
             let next = if is_inside { Script::Spaced } else { Script::of(letter) };
             if next != script {
                 self.split_run(start..at, script);

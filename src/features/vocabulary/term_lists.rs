@@ -17,9 +17,10 @@ impl TermLists {
     pub fn new(block: &Block, sieve: Sieve) -> Self {
         let (mut terms, mut ends) = (Vec::with_capacity(block.words.len()), Vec::with_capacity(block.documents()));
         for document in 0..block.documents() {
-            let mut kept = terms.len();
+            let first = terms.len();
             sieve.sift(block, document, &mut terms, |_| {});
-            for at in kept..terms.len() {
+            let mut kept = first;
+            for at in first..terms.len() {
                 // Written whether wanted or not: stop words fall too irregularly to branch on.
                 let term = terms[at];
                 terms[kept] = term;
