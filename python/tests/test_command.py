@@ -30,7 +30,7 @@ FIVE = {"n_clusters": 5}
         (FIVE | {"tf": "log", "idf": None, "norm": None}, "-k 5 --tf log --idf none --norm none"),
         (FIVE | {"min_df": 0.07, "max_df": 30, "language": None}, "-k 5 --min-df 7% --max-df 30 --language none"),
         (FIVE | {"dedup": True, "metric": "euclidean", "n_top_terms": 3}, "-k 5 --dedup --metric euclidean --top 3"),
-        (FIVE | {"subtopics": True, "excerpt": 0}, "-k 5 --subtopics --excerpt 0"),
+        (FIVE | {"subtopics": True}, "-k 5 --subtopics"),
         (FIVE | {"stories": True, "story_similarity": 0.3}, "-k 5 --stories --story-similarity 0.3"),
     ],
 )

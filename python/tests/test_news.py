@@ -76,7 +76,7 @@ def test_novelty_is_the_same_alone_and_highest_for_an_unseen_subject(news, befor
     novelty = pd.Series(model.novelty(news.text), news.index)
     assert [model.novelty([text])[0] for text in news.text] == novelty.tolist()
     assert novelty[["n51", "n52", "n53"]].min() > novelty[["n47", "n49", "n57"]].max()
-    assert model.novelty(["zzyzx"]).tolist() == [1]
+    assert model.novelty(["zzyzx", None]).tolist() == [1, 1]
 
 
 def test_new_terms_name_an_unseen_subject(texts, news):
@@ -98,7 +98,7 @@ def test_the_users_topics_are_all_unless_n_clusters_asks_for_more(news):
     for n_clusters in 5, "auto":
         model = NewsClust(n_clusters, topics=DESKS).fit(news.text)
         assert model.n_clusters_ > 2
-        assert model.documents_["name"][news.index.get_indexer(["n15", "n01"])].tolist() == ["Sport", "Economy"]
+        assert model.documents_["name"][news.index.get_indexer(["n25", "n01"])].tolist() == ["Sport", "Economy"]
 
 
 def test_a_topic_that_matches_nothing_warns_and_stays_empty(news):
