@@ -23,7 +23,7 @@ def kept_share(corpus: Corpus, topics: Path) -> float:
     k = len(result(*corpus.arguments, "--topics", topics)["clusters"])
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "topics.txt"
-        first = result(*corpus.arguments, *([] if "-k" in corpus.flags else ["-k", k]), "--save-topics", saved)
+        first = result(*corpus.arguments, *([] if "-k" in corpus.flags else ["-k", str(k)]), "--save-topics", saved)
         again = result(*corpus.arguments, "--topics", saved)
     pairs = zip(first["documents"], again["documents"], strict=True)
     return float(np.mean([before["cluster"] == after["cluster"] for before, after in pairs]))
