@@ -80,8 +80,9 @@ def test_a_sweep_is_the_commands_sweep(texts, table, command):
     assert {"format": 1, **NewsClust().sweep(texts, range(3, 7))} == expected
 
 
-def test_both_write_the_same_model_file_and_read_it(texts, table, command, tmp_path):
-    ours, theirs, corpus = tmp_path / "ours.model", tmp_path / "theirs.model", table(texts)
+def test_both_write_the_same_model_file_and_read_it(texts, command, tmp_path):
+    # A model of a table would also hold the names of its text columns.
+    ours, theirs, corpus = tmp_path / "ours.model", tmp_path / "theirs.model", ROOT / "corpus" / "english"
     model = NewsClust(5, max_df=0.29).fit(texts)
     model.save(ours)
     command("--corpus", corpus, "-k", 5, "--max-df", "29%", "--save-model", theirs)
