@@ -18,11 +18,7 @@ pub struct Remarks {
 impl Remarks {
     pub(super) fn of(reading: &mut Reading) -> Self {
         let (notes, warnings) = (reading.notes.drain(..), reading.warnings.drain(..));
-        Self {
-            notes: notes.map(Into::into).collect(),
-            warnings: warnings.map(Into::into).collect(),
-            timings: Vec::new(),
-        }
+        Self { notes: notes.collect(), warnings: warnings.collect(), timings: Vec::new() }
     }
 
     pub(crate) fn note(&mut self, notes: impl IntoIterator<Item: Into<Message>>) {
