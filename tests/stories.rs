@@ -119,6 +119,15 @@ fn terms_count_though_they_are_too_rare_for_topics_or_unknown_to_the_model() {
 }
 
 #[test]
+fn a_batch_with_no_term_at_all_has_no_story() {
+    let (old, new) = (write(&hay().collect::<Vec<_>>()), write(&vec![json!({"text": "the of"}); 2]));
+    stdout(newsclust(&old, "--corpus feed.jsonl -k 2 --language en --save-model model"));
+    let mut predict = newsclust(&new, "predict --corpus feed.jsonl --stories --model");
+    predict.arg(old.path().join("model"));
+    assert_eq!(json(predict)["stories"], json!([]));
+}
+
+#[test]
 fn no_gap_in_a_story_is_longer_than_story_days() {
     let dates = ["2024-03-01", "2024-03-08", "2024-03-15", "2024-03-23", "2024-03-24", "2025-03-01"].map(Some);
     for dedup in ["", "--dedup"] {

@@ -70,7 +70,8 @@ impl Index {
 
         // A counting sort by term.
         let mut next = vec![0u32; width];
-        places.iter().zip(&weights).for_each(|(&term, &weight)| next[term as usize] += u32::from(weight > 0.0));
+        let filled = places.iter().zip(&weights).filter(|&(_, &weight)| weight > 0.0);
+        filled.for_each(|(&term, _)| next[term as usize] += 1);
         let mut end = 1;
         for count in next.iter_mut().filter(|count| **count > 0) {
             end += std::mem::replace(count, end) + 1;
