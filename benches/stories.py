@@ -87,15 +87,16 @@ def weeks(feed: Path) -> None:
 def speed(corpus: Corpus) -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = corpus.vectorize(Path(folder))[1].astype(np.float32)
-    columns, ours, theirs = rows.T.tocsr(), [], []
+    columns, rounds = rows.T.tocsr(), []
     for _ in range(ROUNDS):
-        ours.append(find_stories(*corpus.arguments)["timings"]["stories"])
+        without, ours = result(*corpus.arguments, "-k", 2)["timings"], find_stories(*corpus.arguments)["timings"]
         began = time.perf_counter()
         sp_matmul_topn(rows, columns, top_n=20, threshold=0.1, n_threads=os.cpu_count())
-        theirs.append(time.perf_counter() - began)
-    header("Articles", "Stories, s", "sparse_dot_topn's neighbours, s", "Ratio")
-    our_time, their_time = statistics.median(ours), statistics.median(theirs)
-    row([rows.shape[0], our_time, their_time, times(their_time / our_time)])
+        # The terms that stories go by are counted in an earlier stage.
+        rounds.append([ours["stories"], ours["vocabulary"] - without["vocabulary"], time.perf_counter() - began])
+    stage, counting, theirs = map(statistics.median, zip(*rounds, strict=True))
+    header("Articles", "Stories, s", "Counting their terms, s", "sparse_dot_topn's neighbours, s", "Ratio, with both")
+    row([rows.shape[0], stage, counting, theirs, times(theirs / (stage + counting))])
 
 
 def scale(source: Path, counts: list[int], per_day: int) -> None:

@@ -145,20 +145,33 @@ fn undated_articles_join_a_story_but_bridge_no_gap() {
     assert!((0..3).all(|undated| ["d", "e", "f"].contains(&outcome["documents"][undated]["story"].as_str().unwrap())));
 }
 
+fn half_shared(id: &str) -> String {
+    format!("ferry harbour rescue lifeboat gale {id}one {id}two {id}three {id}four {id}five")
+}
+
 #[test]
 fn near_dates_count_in_favour() {
     // Among 42 articles the shared words weigh ln(102/6) and the others ln(102/5), so the cosine is 0.469.
     // One day stretches the distance by 2%, which leaves 0.459, and six days by 19%, which leaves 0.370.
-    let record = |id: &str, date: &str| {
-        let text = format!("ferry harbour rescue lifeboat gale {id}one {id}two {id}three {id}four {id}five");
-        json!({"id": id, "text": text, "date": date})
-    };
+    let record = |id: &str, date: &str| json!({"id": id, "text": half_shared(id), "date": date});
     let found = |date: &str, similarity: f64| {
         let records = [record("x", "2024-03-01"), record("y", date)];
         stories(&run(records, &format!("--story-similarity {similarity}"))).len()
     };
     assert_eq!([found("2024-03-02", 0.45), found("2024-03-02", 0.465)], [1, 0]);
     assert_eq!([found("2024-03-07", 0.36), found("2024-03-07", 0.38)], [1, 0]);
+}
+
+#[test]
+fn one_outlet_on_both_sides_is_a_doubt_unless_it_is_the_only_one() {
+    // The cosine is 0.469 again. An outlet with 2 of 42 articles stretches the distance by 38%, which leaves 0.267.
+    let found = |second: &str, others: &str| {
+        let record = |id: &str, source: &str| json!({"id": id, "text": half_shared(id), "source": source});
+        let others = (100..140).map(|event| json!({"id": event, "text": report(event, 0), "source": others}));
+        let place = write(&[record("x", "Herald"), record("y", second)].into_iter().chain(others).collect::<Vec<_>>());
+        stories(&json(newsclust(&place, "--corpus feed.jsonl -k 2 --stories --story-similarity 0.4"))).len()
+    };
+    assert_eq!([found("Courier", "Post"), found("Herald", "Post"), found("Herald", "Herald")], [1, 0, 1]);
 }
 
 #[test]

@@ -319,7 +319,7 @@ pub struct Clustering {
 #[derive(Args)]
 #[command(next_help_heading = "Stories")]
 pub struct Grouping {
-    /// How alike the articles of a story must be, from 0 to 1; 0.245 unless given
+    /// How alike the articles of a story must be, from 0 to 1; auto is 0.245
     #[arg(long, value_name = "X")]
     pub story_similarity: Option<f64>,
     /// The longest gap within a story, in days

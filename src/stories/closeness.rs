@@ -8,8 +8,9 @@ use crate::features::vocabulary::AllTerms;
 /// The most that time adds. Half of it is reached at half the longest gap.
 const FAR_IN_TIME: f32 = 0.25;
 
-/// One outlet's articles share its style and its columns' titles.
-const SAME_SOURCE: f32 = 0.1;
+/// One outlet's articles share its style and its columns' titles. This shrinks as the outlet's share of the corpus
+/// grows, since in one outlet's archive there is nothing to doubt.
+const SAME_SOURCE: f32 = 0.4;
 
 /// Two groups that each hold together are likelier to be two events, and a large one has more angles to which a
 /// stray article may belong. These go with the logarithms of their sizes.
@@ -43,8 +44,8 @@ pub(super) fn closeness(a: &Group, b: &Group, similarity: f32, longest_gap: u32)
         let apart = (2.0 * (a.mean() - b.mean()) / f64::from(longest_gap.max(1))) as f32;
         stretch += FAR_IN_TIME * apart * apart / (1.0 + apart * apart);
     }
-    if a.sole_source.is_some() && a.sole_source == b.sole_source {
-        stretch += SAME_SOURCE;
+    if let Some(source) = a.sole_source.filter(|_| a.sole_source == b.sole_source) {
+        stretch += SAME_SOURCE * (1.0 - source.share);
     }
     let log = |size: u32| libm::logf(size.min(SAMPLE as u32) as f32);
     stretch += SMALLER_GROUP * log(a.size.min(b.size)) + LARGER_GROUP * log(a.size.max(b.size));

@@ -43,6 +43,13 @@ impl Days {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Source {
+    pub number: u32,
+    /// Of the articles that have a source.
+    pub share: f32,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Group {
     /// Its least articles, rising. Empty once it has been absorbed.
@@ -50,8 +57,8 @@ pub(super) struct Group {
     /// Its articles, with near copies counted once.
     pub size: u32,
     pub days: Option<Days>,
-    /// The number of its source, if all its articles have the same.
-    pub sole_source: Option<u32>,
+    /// If all its articles have the same.
+    pub sole_source: Option<Source>,
     /// The mean of its articles' [doubts](super::closeness::doubt).
     pub doubt: f32,
     /// Scales the sum of its sample so that the dot product of two groups is their similarity.

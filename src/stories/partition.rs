@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::closeness::doubt;
-use super::group::{Article, Days, Group};
+use super::group::{Article, Days, Group, Source};
 use crate::features::Documents;
 use crate::features::vocabulary::AllTerms;
 use crate::support::counts::row;
@@ -34,17 +34,16 @@ impl Partition {
         };
 
         let source = |document: usize| documents.source(DocId(document as u32));
-        let mut source_numbers: HashMap<&str, u32> = HashMap::new();
+        let sources = sources(documents);
         let (mut groups, mut of_documents) = (Vec::with_capacity(len), vec![0; len]);
         for run in order.chunk_by(is_same_run) {
             run.iter().for_each(|&document| of_documents[document] = groups.len() as u32);
             let source = source(run[0]).filter(|&first| run.iter().all(|&document| source(document) == Some(first)));
-            let next_number = source_numbers.len() as u32;
             groups.push(Group {
                 sample: vec![article(terms, run[0] as u32)],
                 size: 1,
                 days: run.iter().map(|&document| day(document).map(Days::of)).fold(None, Days::join),
-                sole_source: source.map(|source| *source_numbers.entry(source).or_insert(next_number)),
+                sole_source: source.map(|source| sources[source]),
                 doubt: doubt(terms, run[0]),
                 scale: 1.0,
             });
@@ -73,6 +72,14 @@ impl Partition {
         let stories = order.par_chunk_by(|a, b| group(a) == group(b)).filter(|members| members.len() > 1);
         stories.map(|members| members.iter().map(|&document| article(terms, document)).collect()).collect()
     }
+}
+
+fn sources(documents: &Documents) -> HashMap<&str, Source> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    documents.sources.iter().flatten().for_each(|name| *counts.entry(name.as_str()).or_default() += 1);
+    let total = counts.values().sum::<usize>() as f32;
+    let source = |(number, (name, count))| (name, Source { number, share: count as f32 / total });
+    (0..).zip(counts).map(source).collect()
 }
 
 fn article(terms: &AllTerms, document: u32) -> Article {
