@@ -10,7 +10,7 @@ use sprs::CsMatI;
 use super::error::{MAX_ENTRIES, MAX_SPARE_COLUMNS, MAX_SPARE_ROWS, Problem, ReadError, excerpt};
 use super::ordered;
 use super::stream::{Frame, Stream, count_line_ends};
-use crate::support::memory::Blocks;
+use crate::support::memory;
 
 /// A row and a column, from 0, and a value.
 type Entry = (u32, u32, f32);
@@ -37,7 +37,7 @@ pub fn read_matrix(path: &Path) -> Result<CsMatI<f32, u32, usize>, ReadError> {
         Ok(length.map_or_else(|| Frame::line(bytes, at_end), Frame::Record))
     };
     // Memory follows what the file holds, never what its header claims.
-    let (mut entries, mut found) = (Blocks::default(), 0);
+    let (mut entries, mut found) = (Vec::new(), 0);
     let first_row = |column| if shape.symmetric { column } else { 0 };
     let mut cells = (0..shape.columns).flat_map(|column| (first_row(column)..shape.rows).map(move |row| (row, column)));
     ordered::map(
@@ -56,15 +56,13 @@ pub fn read_matrix(path: &Path) -> Result<CsMatI<f32, u32, usize>, ReadError> {
                 let off_diagonal = block.iter().filter(|entry| entry.0 != entry.1);
                 block.append(&mut off_diagonal.map(|entry| (entry.1, entry.0, entry.2)).collect());
             }
-            // Most of a dense file may be zeros.
-            block.shrink_to_fit();
-            entries.push(block).map_err(|cause| Problem::Memory(cause).of(path))
+            memory::extend(&mut entries, block).map_err(|cause| Problem::Memory(cause).of(path))
         },
     )?;
     if found < shape.entries {
         return Err(miscount(found));
     }
-    shape.assemble(entries.join()).map_err(|problem| problem.of(path))
+    shape.assemble(entries).map_err(|problem| problem.of(path))
 }
 
 impl Shape {

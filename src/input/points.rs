@@ -11,7 +11,7 @@ use super::options::{LabelSource, ReadOptions};
 use super::ordered;
 use super::stream::{Records, Stream, count_line_ends, text_of};
 use super::text_columns::TextColumns;
-use crate::support::memory::Blocks;
+use crate::support::memory;
 use crate::support::message::Setting;
 
 const SAMPLE_BYTES: usize = 4 << 20;
@@ -45,7 +45,6 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
     let encoding = options.charset()?;
     let mut input = Stream::open(path, encoding)?;
     let (layout, mut points) = Layout::read(&mut input, options)?;
-    let mut blocks = Blocks::default();
     ordered::map(
         || input.next_records(|bytes, at_end| layout.separator.frame(bytes, at_end)),
         |records| {
@@ -56,7 +55,7 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             }
         },
         |(values, ids, labels)| {
-            blocks.push(values).map_err(|cause| Problem::Memory(cause).of(path))?;
+            memory::extend(&mut points.values, values).map_err(|cause| Problem::Memory(cause).of(path))?;
             if let Some(all) = &mut points.ids {
                 ids.into_iter().for_each(|id| all.push(if id.is_empty() { (all.len() + 1).to_string() } else { id }));
             }
@@ -66,7 +65,6 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Points, ReadErr
             Ok(())
         },
     )?;
-    points.values = blocks.join();
     if points.values.is_empty() { Err(Problem::NoNumbers.of(path)) } else { Ok(points) }
 }
 

@@ -31,29 +31,13 @@ pub(crate) fn ensure(needed: u64, task: &'static str, remedy: &'static str) -> R
     Err(OutOfMemory { task, remedy, needed, limit: *LIMIT.get_or_init(limit) })
 }
 
-/// Numbers that are read a block at a time and joined at the end. A list that doubled as it grew would
-/// take up to four times its length in address space.
-#[derive(Default)]
-pub(crate) struct Blocks<T> {
-    blocks: Vec<Vec<T>>,
-    length: usize,
-    capacity: usize,
-}
-
-impl<T> Blocks<T> {
-    pub fn push(&mut self, block: Vec<T>) -> Result<(), OutOfMemory> {
-        self.length += block.len();
-        self.capacity += block.capacity();
-        self.blocks.push(block);
-        let bytes = (self.capacity + self.length) * size_of::<T>();
-        ensure(bytes as u64, "the part read so far already", "cluster fewer rows or columns")
-    }
-
-    pub fn join(self) -> Vec<T> {
-        let mut whole = Vec::with_capacity(self.length);
-        self.blocks.into_iter().for_each(|block| whole.extend(block));
-        whole
-    }
+/// Adds to the numbers that a file has given, unless they would leave no room for the rows made of them,
+/// which take at least half as much again.
+pub(crate) fn extend<T>(numbers: &mut Vec<T>, more: Vec<T>) -> Result<(), OutOfMemory> {
+    let bytes = (numbers.len() + more.len()) * size_of::<T>();
+    ensure(bytes as u64 / 2 * 3, "the part read so far already", "cluster fewer rows or columns")?;
+    numbers.extend(more);
+    Ok(())
 }
 
 fn limit() -> u64 {
