@@ -18,7 +18,10 @@ const REACH: usize = 64;
 const NEIGHBOURS: usize = 6;
 
 /// A pair is measured in full only if its indexed terms alone give this share of the threshold.
-const LEAST_INDEXED_SHARE: f32 = 0.15;
+const LEAST_INDEXED_SHARE: f32 = 0.3;
+
+/// Or this much, however high the threshold: the indexed terms may be only a fifth of a row.
+const ENOUGH_INDEXED: f32 = 0.12;
 
 /// A link with this share of the threshold is kept, since it may pass once its ends have grown.
 const PROMISING: f32 = 0.7;
@@ -91,7 +94,7 @@ impl Pass<'_> {
             for (number, group) in (first..).zip(task) {
                 let earliest = group.days.map_or(i64::MIN, |days| i64::from(days.first) - i64::from(self.longest_gap));
                 let start = groups[..number].partition_point(|other| i64::from(other.last_day()) < earliest);
-                let least_product = self.threshold * LEAST_INDEXED_SHARE;
+                let least_product = (self.threshold * LEAST_INDEXED_SHARE).min(ENOUGH_INDEXED);
                 let query = Query { among: start..number, reach: REACH, least_product, count: NEIGHBOURS };
                 let found = index.search(number, &query, products);
                 let known = links.len();
