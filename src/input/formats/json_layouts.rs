@@ -91,7 +91,8 @@ fn by_columns<'a>(fields: &Fields<'a>) -> Option<DataFrame<'a>> {
     let keys: Vec<_> = main.names().map(String::from).collect();
     let places: HashMap<_, _> = keys.iter().cloned().zip(0_usize..).collect();
     columns.retain(|(_, cells)| {
-        (is_numbered && are_numbers(cells.names())) || (is_keyed && cells.names().all(|key| places.contains_key(key)))
+        let known = cells.names().filter(|&key| places.contains_key(key)).count();
+        (is_numbered && (known > 0 || are_numbers(cells.names()))) || (is_keyed && known == cells.0.len())
     });
     (columns.len() == fields.0.len() || (has_text && is_numbered && columns.len() > 1)).then_some(())?;
     let mut rows = vec![Vec::new(); keys.len()];

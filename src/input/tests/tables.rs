@@ -242,7 +242,7 @@ fn the_layouts_of_a_data_frame_give_the_same_documents() {
     let records = JSONL.lines().collect::<Vec<_>>();
     for text in [
         format!(
-            r#"{{"id":{{"0":"n1","1":"n2"}},"label":{{"0":"sport"}},"title":{{"0":"Derby","1":null}},"text":{{"0":{one},"1":{two}}},"v":1}}"#
+            r#"{{"id":{{"0":"n1","1":"n2"}},"label":{{"0":"sport","x":1}},"title":{{"0":"Derby","1":null}},"text":{{"0":{one},"1":{two}}},"v":1}}"#
         ),
         format!(
             r#"{{"label":{{"n1":"sport","n2":null}},"title":{{"n1":"Derby","n2":""}},"text":{{"n2":{two},"n1":{one}}}}}"#
