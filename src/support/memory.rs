@@ -32,10 +32,10 @@ pub(crate) fn ensure(needed: u64, task: &'static str, remedy: &'static str) -> R
 }
 
 /// Adds to the numbers that a file has given, unless they would leave no room for the rows made of them,
-/// which take at least half as much again.
+/// which take about as much again.
 pub(crate) fn extend<T>(numbers: &mut Vec<T>, more: Vec<T>) -> Result<(), OutOfMemory> {
     let bytes = (numbers.len() + more.len()) * size_of::<T>();
-    ensure(bytes as u64 / 2 * 3, "the part read so far already", "cluster fewer rows or columns")?;
+    ensure(2 * bytes as u64, "the part read so far already", "cluster fewer rows or columns")?;
     numbers.extend(more);
     Ok(())
 }
