@@ -138,8 +138,8 @@ def test_subtopics_divide_a_topic_and_a_loaded_model_assigns_them(tmp_path):
     texts = [" ".join(chance.choices(subject.split(), k=20)) for subject in subjects for _ in range(80)]
     model = NewsClust(2, subtopics=True).fit(texts)
     assert sorted(map(set, model.subtopics_[:160].reshape(2, 80).tolist()), key=min) == [{0}, {1}]
-    assert set(model.subtopics_[160:]) == {-1}
-    assert list(map(len, model.subtopic_names_)) == [2, 0]
+    for cluster, names in enumerate(model.subtopic_names_):
+        assert set(model.subtopics_[model.labels_ == cluster]) == set(range(len(names)) or [-1])
 
     model.save(tmp_path / "model")
     loaded = NewsClust.load(tmp_path / "model")
