@@ -8,8 +8,7 @@ fn main() -> Result<(), newsclust::Error> {
     let folder = std::env::args().nth(1).unwrap_or_else(|| "corpus/english".to_owned());
     let fit = newsclust::fit(Corpus::open(folder, &ReadOptions::default())?, &Settings::default())?;
     for cluster in &fit.outcome.clusters {
-        let terms: Vec<&str> = cluster.top_terms.iter().map(|top| top.term.as_str()).collect();
-        println!("{}: {} articles about {}", cluster.id, cluster.size, terms.join(", "));
+        println!("{}: {} articles about {}", cluster.id, cluster.size, cluster.name);
     }
 
     let path = std::env::temp_dir().join("topics.model");

@@ -11,11 +11,11 @@ const ABOUT: &str = "\
 Turns a pile of news articles into topics.
 
 Examples:
-  newsclust --corpus all_NewsData -k 5                       five topics from a folder of articles
-  newsclust --corpus export.xlsx --html page.html            as many as there are, and a page to share
-  newsclust --corpus feeds --stories --csv rows.csv          single events too, and a row for each article
-  newsclust --corpus news --save-model topics.model          fit once, and then:
-  newsclust predict --model topics.model today.jsonl         sort new articles, and see what is new";
+  newsclust --corpus all_NewsData -k 5                five topics from a folder of articles
+  newsclust --corpus export.xlsx --html page.html     as many as there are, and a page to share
+  newsclust --corpus feeds --stories --csv rows.csv   single events too, and a row per article
+  newsclust --corpus news --save-model topics.model   fit once, and then:
+  newsclust predict --model topics.model today.xml    sort new articles, and see what is new";
 
 #[derive(Parser)]
 #[command(version, about = ABOUT, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -175,7 +175,7 @@ pub struct VectorizeFlags {
 #[group(skip)]
 #[command(group = ArgGroup::new("input").required(true).args(["corpus", "points", "matrix", "path"]))]
 pub struct Source {
-    /// Articles: a folder, a table, or - for JSON Lines on stdin
+    /// Articles: a folder, a table, a workbook, a feed, or - for stdin
     #[arg(long, value_name = "PATH")]
     pub corpus: Option<PathBuf>,
     /// Rows of numbers
