@@ -128,7 +128,10 @@ fn a_start_file_brings_its_own_k_and_a_sweep_lists_each_k() {
     assert_eq!((&found["settings"]["k"], &found["clusters"][0]["centroid"]), (&json!(2), &json!([5.5])));
     assert_fails(newsclust(&place, "--points p.txt --start short.txt"), 1, "1 entries, but there are 5");
     let sweep = json(newsclust(&place, "sweep --points p.txt -k 2..3"));
-    assert_eq!((keys(&sweep), &sweep["runs"][1]["wcss"]), (vec!["format", "runs", "stands_out", "suggested"], &json!(1.0)));
+    assert_eq!(
+        (keys(&sweep), &sweep["runs"][1]["wcss"]),
+        (vec!["format", "runs", "stands_out", "suggested"], &json!(1.0))
+    );
 }
 
 #[test]

@@ -28,8 +28,7 @@ pub fn check<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &[&Path]) 
         let path = if is_stdout(path) { Path::new(STDOUT) } else { path };
         let is_stream = Output::is_stream(path);
         let target = if is_stream { path.to_owned() } else { create(path)?.target().to_owned() };
-        let is_article =
-            |folder: &PathBuf| target.starts_with(folder) && target.exists() && !is_own_output(&target);
+        let is_article = |folder: &PathBuf| target.starts_with(folder) && target.exists() && !is_own_output(&target);
         if !is_stream && (inputs.contains(&target) || inputs.iter().any(is_article)) {
             return Err(
                 Usage(format!("{} is an input and would be overwritten; choose another name", path.display())).into()

@@ -123,6 +123,25 @@ impl Anchors {
         ranked.into_iter().take(wanted).map(|(_, center)| center).collect()
     }
 
+    /// A few words say little of a broad topic, so its anchor also learns from the rows that it draws from the `start`.
+    /// One under half the mean size stays as it is, since the polish would fill it with its neighbours' rows.
+    fn broadened(
+        &self,
+        rows: &SparseRows,
+        start: &[Center],
+        params: &Params,
+        progress: &Progress,
+    ) -> Result<Vec<Center>, Error> {
+        let (k, drawn) = (start.len(), rows.assign(&rows.index_all(start)));
+        let sizes: Vec<usize> = kmeans::members(&drawn, k).iter().map(Vec::len).collect();
+        let labels = kmeans::voted::polished(rows, drawn, k, params.seed, progress)?;
+        let mut adder = Adder::new(rows.width());
+        let broaden = |((anchor, mean), size): ((&Center, Center), usize)| {
+            if 2 * size * k >= rows.len() && mean.size > 0 { pulled(&mean, anchor, &mut adder) } else { anchor.clone() }
+        };
+        Ok(self.centers.iter().zip(centers_of(rows, &labels, k, params.metric)).zip(sizes).map(broaden).collect())
+    }
+
     /// k-means from the anchors and `others`, in that order, with each of the first pulled back towards its anchor.
     pub fn fit(
         &self,
@@ -136,6 +155,8 @@ impl Anchors {
         if centers.iter().all(|center| center.size == 0) {
             return Err(Error::NoTopicMatches);
         }
+        let anchors = self.broadened(rows, &centers, params, progress)?;
+        centers[..anchors.len()].clone_from_slice(&anchors);
         let start_time = clock.elapsed();
         let (mut before, mut earlier_wcss, mut movement) = (vec![NONE; rows.len()], f64::INFINITY, f64::INFINITY);
         for iterations in 1.. {
@@ -160,7 +181,7 @@ impl Anchors {
                 if mean.size == 0 {
                     return 0.0;
                 }
-                let next = self.centers.get(at).map(|anchor| pulled(&mean, anchor, adder)).unwrap_or(mean);
+                let next = anchors.get(at).map(|anchor| pulled(&mean, anchor, adder)).unwrap_or(mean);
                 adder.add(next.centroid(), 1.0);
                 adder.add(std::mem::replace(center, next).centroid(), -1.0);
                 adder.drain().values.iter().map(|shift| shift * shift).sum()

@@ -38,6 +38,24 @@ pub(crate) fn start(
     Ok(spread(text.len(), &rows, labels))
 }
 
+/// Improves `labels`, which are below k, as a vote's are. Rows outside the sample keep theirs.
+pub(crate) fn polished(
+    text: &SparseRows,
+    mut labels: Vec<u32>,
+    k: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Vec<u32>, Cancelled> {
+    if k <= MOST_LANES {
+        let rows = distinct_sample(text, MOST_DOCUMENTS, &mut Random::seed_from_u64(seed));
+        let sample = sample::Sample::new(text, &rows, 2, usize::MAX);
+        let given = sample.numbers.iter().map(|&row| labels[row as usize]).collect();
+        let polished = polish::polish(&sample.rows(), &sample.background, k, given, progress)?;
+        sample.numbers.iter().zip(polished).for_each(|(&row, label)| labels[row as usize] = label);
+    }
+    Ok(labels)
+}
+
 /// A fit from a small vote, and its stability among the voters.
 pub(super) fn trial(text: &SparseRows, params: &Params, progress: &Progress) -> Result<(Run, f64), Cancelled> {
     let mut random = Random::seed_from_u64(params.seed);
