@@ -16,7 +16,7 @@ fn csv_of_ids(ids: &[&str]) -> String {
 #[test]
 fn no_cell_is_a_formula_whether_a_spreadsheet_splits_at_commas_or_at_semicolons() {
     let text = csv_of_ids(&["=1+1", " @SUM(1)", "-1+1", "-inf", "\t+A1", "a;=1+1;", "a, b; -A1", "a;\"=1", "a;"]);
-    for delimiter in [b',', b';'] {
+    for delimiter in *b",;" {
         let mut rows = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(text.as_bytes());
         let rows: Vec<_> = rows.records().map(Result::unwrap).collect();
         assert_eq!(rows.len(), 9);

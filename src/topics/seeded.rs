@@ -26,6 +26,9 @@ pub(crate) struct Anchors {
     pub warnings: Vec<Message>,
 }
 
+/// Rows with their scores, which are the lower the better they match.
+type Matches = Vec<(f64, u32)>;
+
 /// A word or phrase of a topic. A row matches it if it holds all its terms.
 struct Phrase<'a> {
     text: &'a str,
@@ -75,7 +78,7 @@ impl Anchors {
                 best_matches[topic].push((score, row));
             }
         }
-        let anchor = |(best, all): (Vec<(f64, u32)>, Vec<(f64, u32)>)| {
+        let anchor = |(best, all): (Matches, Matches)| {
             let matches = if best.is_empty() { all } else { best };
             let half = matches.len().div_ceil(2);
             let mut adder = Adder::new(rows.width());
