@@ -119,6 +119,14 @@ fn a_topic_divides_as_far_as_its_subjects_go_and_a_plain_one_stays_whole() {
     assert_eq!(predicted.iter().map(|one| one.subtopic.unwrap()).collect::<Vec<_>>(), subtopics);
 }
 
+#[test]
+fn a_small_topic_is_not_divided_by_chance() {
+    let mut random = random(0);
+    let texts: Vec<String> = (0..160).map(|at| words(TOPICS[at % 4], 6, &mut random)).collect();
+    let clusters = fit(&texts, &Settings { subtopics: true, ..with_k(4) }).unwrap().outcome.clusters;
+    assert_eq!(clusters.iter().map(|cluster| cluster.subtopics.as_ref().unwrap().len()).collect::<Vec<_>>(), [0; 4]);
+}
+
 #[cfg(feature = "cli")]
 #[test]
 fn the_report_says_why_and_names_a_coarser_and_a_finer_k() {

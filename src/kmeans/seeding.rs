@@ -79,7 +79,10 @@ pub(crate) fn plus_plus(
         let (best, potential) = totals.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
         chosen.push(candidates[best]);
         closest.par_chunks_mut(CHUNK).zip(&offers).for_each(|(closest, (lines, _))| {
-            closest.iter_mut().zip(lines.chunks_exact(MOST_TRIALS)).for_each(|(closest, line)| *closest = line[best]);
+            closest
+                .iter_mut()
+                .zip(lines.as_chunks::<MOST_TRIALS>().0)
+                .for_each(|(closest, line)| *closest = line[best]);
         });
 
         let mut weighted_row = || {

@@ -1,5 +1,6 @@
 //! Rows → topics, which place rows.
 
+mod chance;
 mod choose_k;
 mod merit;
 mod modularity;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::chance::beats_chance;
 use super::choose_k::search;
 use super::trials::SAMPLE_ROWS;
 use crate::kmeans::{self, Adder, Center, KMeansError, Params, Space};
@@ -40,7 +41,13 @@ fn divide_topic(
         return Ok(Vec::new());
     }
     let k = sweep.suggested[0];
-    let labels = kmeans::fit(&topic, &Params { k, ..*params }, None, progress)?.run.labels;
+    let params = &Params { k, ..*params };
+    let labels = kmeans::fit(&topic, params, None, progress)?.run.labels;
+    if let Some(text) = topic.as_text()
+        && !beats_chance(text, &labels, params, progress)?
+    {
+        return Ok(Vec::new());
+    }
 
     // The subset numbers its columns afresh, so the centers are summed again in the whole space.
     let mut adder = Adder::new(space.width());

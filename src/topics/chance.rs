@@ -1,0 +1,54 @@
+//! Whether a division of texts is better than chance would allow. In a few dozen texts, k-means always finds something.
+
+use rand::SeedableRng;
+use rayon::prelude::*;
+
+use crate::kmeans::{self, KMeansError, Metric, Params, Random, Space, SparseRows, centers_of};
+use crate::support::counts::Counts;
+use crate::support::progress::Progress;
+
+/// Above the spread between two shuffles of the same texts.
+const LEAST_ADVANTAGE: f64 = 1.1;
+
+/// Compares `labels` with a fit of the same terms dealt out at random, so that none go together.
+pub(super) fn beats_chance(
+    text: &SparseRows,
+    labels: &[u32],
+    params: &Params,
+    progress: &Progress,
+) -> Result<bool, KMeansError> {
+    let shuffled = shuffled(text, params.seed);
+    let by_chance = match kmeans::fit(&shuffled, &Params { metric: Metric::Cosine, ..*params }, None, progress) {
+        Err(KMeansError::TooFewRows { .. }) => return Ok(false),
+        fit => fit?.run.labels,
+    };
+    // Among a handful of terms, more of one means less of the others, which is a pattern but no subject.
+    let advantage = LEAST_ADVANTAGE + 3.0 / text.width() as f64;
+    Ok(gain(&text.directions(), labels, params.k) >= advantage * gain(&shuffled, &by_chance, params.k))
+}
+
+/// How much a row's mean cosine with its centroid rises when the rows are divided.
+fn gain(rows: &SparseRows, labels: &[u32], k: usize) -> f64 {
+    let cosines = |labels: &[u32], k| {
+        centers_of(rows, labels, k, Metric::Cosine).iter().map(|center| center.square.sqrt()).sum::<f64>()
+    };
+    (cosines(labels, k) - cosines(&vec![0; rows.len()], 1)) / rows.len() as f64
+}
+
+/// Each term keeps its counts and weights, in other rows.
+fn shuffled(text: &SparseRows, seed: u64) -> SparseRows {
+    let (_, terms, counts) = text.counts().view().into_raw_storage();
+    let mut entries: Vec<(u32, u32, usize)> = terms.iter().enumerate().map(|(at, &term)| (0, term, at)).collect();
+    entries.par_sort_unstable();
+    let mut random = Random::seed_from_u64(seed);
+    for column in entries.chunk_by_mut(|a, b| a.1 == b.1) {
+        let rows = rand::seq::index::sample(&mut random, text.len(), column.len());
+        column.iter_mut().zip(rows).for_each(|(entry, row)| entry.0 = row as u32);
+    }
+    entries.par_sort_unstable();
+    let starts = (0..=text.len() as u32).map(|row| entries.partition_point(|entry| entry.0 < row)).collect();
+    let moved = |values: &[f32]| entries.iter().map(|&(.., at)| values[at]).collect();
+    let columns = entries.iter().map(|&(_, term, _)| term).collect();
+    let counts = Counts::new(text.counts().shape(), starts, columns, moved(counts));
+    SparseRows::new(counts, moved(text.weights())).without_zero_rows().directions()
+}
