@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::features::vocabulary::{Counter, CounterState, Tokens};
-use crate::features::{Term, TextVectorizer};
-
-/// How much of each text is read. News says what it is about at the start.
-const OPENING_BYTES: usize = 1000;
+use crate::features::{Term, TextVectorizer, opening};
 
 /// Only so many of the top terms are grown, since a name takes few.
 const GROWN_TERMS: usize = 8;
@@ -59,12 +56,7 @@ pub(super) fn find(
     vectorizer: Option<&TextVectorizer>,
     state: &mut CounterState,
 ) -> Vec<Phrase> {
-    let read = |counter: &Counter| {
-        // Markup can fill the whole start of a text.
-        let opening =
-            |text: &str| if text.starts_with('<') { text.len() } else { text.floor_char_boundary(OPENING_BYTES) };
-        texts.iter().map(|text| counter.tokens(state, &text[..opening(text)])).collect()
-    };
+    let read = |counter: &Counter| texts.iter().map(|text| counter.tokens(state, opening(text))).collect();
     let texts: Vec<Tokens> = vectorizer.and_then(|text| text.counter().ok()).map(read).unwrap_or_default();
     // A word that nearly every article holds, such as the outlet's name, says nothing of a topic.
     let is_telling = |term: u32| {

@@ -44,7 +44,10 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     };
     let (fit, opening) = watched(true, |progress| {
         let (input, opening) = run.open()?;
-        anyhow::Ok((Job::new(&run.config.settings, progress).start(start).fit(input)?, opening))
+        anyhow::Ok((
+            Job::new(&run.config.settings, progress).start(start).for_page(flags.html.is_some()).fit(input)?,
+            opening,
+        ))
     })?;
 
     let (mut files, outcome) = (Files::default(), &fit.outcome);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::{Census, Usage};
 use crate::error::Error;
+use crate::features::Extent;
 use crate::features::TextSample;
 use crate::features::scan::{Scanned, scan};
 use crate::features::vocabulary::{self, Block, Boilerplate, Lexicon};
@@ -71,7 +72,8 @@ impl Rules {
     pub fn choose(sample: Corpus, settings: &Settings, progress: &Progress) -> Result<(Self, Piece), Error> {
         Self::check(settings)?;
         let settings = settings.checked(InputKind::Corpus)?;
-        let Scanned { scanners, blocks, documents, texts, .. } = scan(sample, &settings.user_dict, progress)?;
+        let Scanned { scanners, blocks, documents, texts, .. } =
+            scan(sample, &settings.user_dict, Extent::Opening, progress)?;
         if documents.len() == 0 {
             return Err(Error::NoDocuments);
         }
@@ -82,7 +84,7 @@ impl Rules {
 
     /// Counts some of the corpus. `start` is empty, or has the first cluster of each document.
     pub fn count(&self, texts: Corpus, start: Vec<Option<u32>>, progress: &Progress) -> Result<Piece, Error> {
-        let Scanned { scanners, blocks, documents, .. } = scan(texts, &self.user_dict, progress)?;
+        let Scanned { scanners, blocks, documents, .. } = scan(texts, &self.user_dict, Extent::Opening, progress)?;
         if !start.is_empty() && start.len() != documents.len() {
             return Err(Error::Length { what: "the start", given: start.len(), documents: documents.len() });
         }

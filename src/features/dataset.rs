@@ -4,7 +4,7 @@ use super::documents::Documents;
 use super::points::{self, Frame};
 use super::remarks::Remarks;
 use super::rows::{Rows, checked_counts, with_space};
-use super::sample::TextSample;
+use super::sample::{Extent, TextSample};
 use super::scan::{Scanned, scan};
 use super::tfidf::Weighting;
 use super::vectorizer::Vectorizer;
@@ -35,9 +35,15 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// Every document that is no copy has a row.
-    pub fn read(input: Input, settings: &Settings, progress: &Progress, watch: &mut Stopwatch) -> Result<Self, Error> {
+    pub fn read(
+        input: Input,
+        settings: &Settings,
+        kept: Extent,
+        progress: &Progress,
+        watch: &mut Stopwatch,
+    ) -> Result<Self, Error> {
         let mut dataset = match input {
-            Input::Corpus(corpus) => Self::of_corpus(corpus, settings, progress, watch),
+            Input::Corpus(corpus) => Self::of_corpus(corpus, settings, kept, progress, watch),
             Input::Matrix { counts, labels } => Self::of_matrix(counts, labels, settings),
             Input::Points(points) => Self::of_points(points, settings),
         }?;
@@ -56,12 +62,13 @@ impl Dataset {
     fn of_corpus(
         corpus: Corpus,
         settings: &Settings,
+        kept: Extent,
         progress: &Progress,
         watch: &mut Stopwatch,
     ) -> Result<Self, Error> {
         let kept_columns = corpus.kept_columns().to_vec();
         let Scanned { scanners, blocks, mut documents, dates, texts, mut reading } =
-            scan(corpus, &settings.user_dict, progress)?;
+            scan(corpus, &settings.user_dict, kept, progress)?;
         watch.lap("read");
         if documents.len() == 0 {
             return Err(Error::NoDocuments);

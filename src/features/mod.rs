@@ -17,7 +17,7 @@ pub(crate) use dataset::Dataset;
 pub(crate) use documents::Documents;
 pub use remarks::Remarks;
 pub(crate) use rows::{Rows, with_space};
-pub(crate) use sample::TextSample;
+pub(crate) use sample::{Extent, TextSample, opening};
 pub(crate) use stream::{Batch, Streamed, stream};
 pub use vectorizer::Term;
 pub(crate) use vectorizer::{TextVectorizer, Vectorizer};

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::documents::Documents;
-use super::sample::TextSample;
+use super::sample::{Extent, TextSample};
 use super::vocabulary::{Block, Scanner};
 use crate::error::{Error, VocabularyError};
 use crate::input::dates::DateColumn;
@@ -29,7 +29,7 @@ pub(crate) struct Scanned {
     pub reading: Reading,
 }
 
-pub(crate) fn scan(corpus: Corpus, user_dict: &[String], progress: &Progress) -> Result<Scanned, Error> {
+pub(crate) fn scan(corpus: Corpus, user_dict: &[String], kept: Extent, progress: &Progress) -> Result<Scanned, Error> {
     let ensure = |bytes, task| memory::ensure(bytes, task, "cluster a sample, save the model and predict the rest");
     let splitter = Splitter::new(user_dict).map_err(VocabularyError::from)?;
     let mut scanners: Vec<Scanner> = (0..rayon::current_num_threads()).map(Scanner::new).collect();
@@ -41,7 +41,7 @@ pub(crate) fn scan(corpus: Corpus, user_dict: &[String], progress: &Progress) ->
         let known = scanner.words.strings().len();
         let block = scanner.scan(&splitter, texts.iter());
         new_words.fetch_add((scanner.words.strings().len() - known) as u64, Relaxed);
-        (block, documents, texts)
+        (block, documents, texts.into_iter().map(|text| kept.of(text)).collect())
     };
     let reading =
         corpus.scan(progress, &mut scanners, scan, |(block, batch, texts): (Block, Documents, Vec<_>), share| {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::error::Error;
 use crate::features::vocabulary::Filter;
-use crate::features::{Dataset, Remarks, with_space};
+use crate::features::{Dataset, Extent, Remarks, with_space};
 use crate::input::Input;
 use crate::kmeans::Params;
 use crate::model::Model;
@@ -34,18 +34,25 @@ pub struct Job<'a> {
     pub(super) settings: &'a Settings,
     pub(super) progress: &'a Progress,
     pub(super) start: Start<'a>,
+    kept: Extent,
     pub(super) watch: Stopwatch,
 }
 
 impl<'a> Job<'a> {
     /// A job with a fresh start.
     pub fn new(settings: &'a Settings, progress: &'a Progress) -> Self {
-        Self { settings, progress, start: Start::Fresh, watch: Stopwatch::start() }
+        Self { settings, progress, start: Start::Fresh, kept: Extent::Whole, watch: Stopwatch::start() }
     }
 
     /// Sets where [`Job::fit`] begins.
     pub fn start(self, start: Start<'a>) -> Self {
         Self { start, ..self }
+    }
+
+    /// Says whether a page will be written from the fit, as it may by default. If not, the fit is the same but a little
+    /// quicker, since it keeps only the openings of the articles.
+    pub fn for_page(self, is_wanted: bool) -> Self {
+        Self { kept: if is_wanted { Extent::Whole } else { Extent::Opening }, ..self }
     }
 
     /// Compares the values of k in `range`, reading the input once.
@@ -56,6 +63,7 @@ impl<'a> Job<'a> {
     ) -> Result<(Sweep, Remarks), Error> {
         let (usable, value) = (*range.start() >= 1 && !range.is_empty(), format!("{}..{}", range.start(), range.end()));
         SettingsError::unless(usable, Setting::K, value, message!("it must rise from 1 or more"))?;
+        self.kept = Extent::Opening;
         let (settings, mut dataset) = self.prepare(input.into(), &self.settings.without_extras())?;
         self.progress.begin("comparing", None);
         let params = |k| Params { merge_to: None, ..settings.kmeans(k) };
@@ -68,7 +76,8 @@ impl<'a> Job<'a> {
     /// The rows to cluster, and the settings with what the input has decided.
     pub(super) fn prepare(&mut self, input: Input, settings: &Settings) -> Result<(Settings, Dataset), Error> {
         let mut settings = settings.checked(input.kind())?;
-        let dataset = Dataset::read(input, &settings, self.progress, &mut self.watch)?.without_unusable_rows();
+        let dataset =
+            Dataset::read(input, &settings, self.kept, self.progress, &mut self.watch)?.without_unusable_rows();
         if let Some(weighting) = dataset.vectorizer.weighting() {
             settings.min_df = Some(Filter::new(&settings).min_df_for(weighting.documents));
             if dataset.document_of.is_empty() {

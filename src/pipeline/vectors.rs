@@ -4,7 +4,7 @@ use sprs::CsMatViewI;
 
 use super::job::Job;
 use crate::error::Error;
-use crate::features::{Dataset, Remarks, Rows};
+use crate::features::{Dataset, Extent, Remarks, Rows};
 use crate::input::{Corpus, InputKind, Skipped};
 use crate::kmeans::{Space, SparseRows};
 use crate::support::ids::DocId;
@@ -29,7 +29,7 @@ impl Job<'_> {
     /// Counts and weighs a corpus without clustering it.
     pub fn vectorize(mut self, corpus: Corpus) -> Result<Vectors, Error> {
         let settings = self.settings.without_extras().checked(InputKind::Corpus)?;
-        let dataset = Dataset::read(corpus.into(), &settings, self.progress, &mut self.watch)?;
+        let dataset = Dataset::read(corpus.into(), &settings, Extent::Opening, self.progress, &mut self.watch)?;
         let Dataset { rows: Rows::Sparse(rows), vectorizer, mut documents, document_of, skipped, mut remarks, .. } =
             dataset
         else {

@@ -16,7 +16,7 @@ pub(super) fn line_hash(line: &str) -> u64 {
     foldhash::quality::FixedState::default().hash_one(line.trim())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Block {
     pub scanner: usize,
     pub words: Vec<u32>,
@@ -34,6 +34,7 @@ pub(crate) struct Block {
 }
 
 /// A part at the end of a headline, which may be an outlet's name.
+#[derive(Clone)]
 pub(super) struct Ending {
     pub hash: u64,
     pub words: Range<u32>,
@@ -52,6 +53,18 @@ pub(super) fn span(ends: &[u32], at: usize) -> Range<usize> {
 }
 
 impl Block {
+    pub(super) fn clear(&mut self) {
+        self.words.clear();
+        self.line_hashes.clear();
+        self.line_ends.clear();
+        self.in_capitals.clear();
+        self.endings.clear();
+        self.document_ends.clear();
+        self.ending_ends.clear();
+        self.openings.clear();
+        self.opening_hashes.clear();
+    }
+
     pub fn documents(&self) -> usize {
         self.document_ends.len()
     }

@@ -148,7 +148,9 @@ impl<'a> Search<'a> {
         let starting =
             |test: fn(char) -> bool| words.iter().filter(|&&word| strings.get(word as usize).starts_with(test)).count();
         let figures = starting(|first| !is_han(first) && first.is_numeric());
-        figures * 3 >= words.len() || !is_headline && (figures + starting(char::is_uppercase)) * 10 >= words.len() * 9
+        figures * 3 >= words.len()
+            || !is_headline
+                && (figures + starting(|first| !is_han(first) && first.is_uppercase())) * 10 >= words.len() * 9
     }
 
     /// The sightings of the endings that are boilerplate.

@@ -64,11 +64,9 @@ impl Scanner {
     }
 
     fn take_block(&mut self) -> Block {
-        // The growing buffer is kept for the next block; the copy has no room to spare.
-        let mut buffer = std::mem::take(&mut self.block.words);
-        let block = Block { scanner: self.number, words: buffer.clone(), ..std::mem::take(&mut self.block) };
-        buffer.clear();
-        self.block.words = buffer;
+        // The growing buffers are kept for the next block; the copy has no room to spare.
+        let block = Block { scanner: self.number, ..self.block.clone() };
+        self.block.clear();
         block
     }
 
