@@ -8,6 +8,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import pandas as pd
 from common import NEWSCLUST, Argument, header, measure, row, times
 from splice import articles
 
@@ -25,6 +26,13 @@ def write_inputs(source: Path, count: int, folder: Path) -> None:
             writer = csv.DictWriter(out, ["label", "text"], delimiter=separator)
             writer.writeheader()
             writer.writerows(made)
+    (folder / "one.jsonl").write_text(lines[: lines.index("\n")])
+    table = pd.DataFrame(made).replace(r"[\x00-\x08\x0b-\x1f]", " ", regex=True)
+    table.to_parquet(folder / "a.parquet")
+    table.to_excel(folder / "a.xlsx", index=False, engine="xlsxwriter")
+    items = "".join(f"<item><description>{html.escape(text)}</description></item>" for text in table["text"])
+    (folder / "a.xml").write_text(f'<rss version="2.0"><channel>{items}</channel></rss>', "utf-8")
+    table.assign(date=pd.date_range("2020-01-01", periods=count, freq="min")).to_csv(folder / "dated.csv", index=False)
     (folder / "files").mkdir()
     (folder / "pages").mkdir()
     for number, article in enumerate(made):
@@ -40,20 +48,27 @@ def jobs(folder: Path) -> dict[str, list[Argument]]:
         "gzip": "a.jsonl.gz",
         "JSON array": "a.json",
         "CSV": "a.csv",
+        "CSV with dates": "dated.csv",
         "TSV": "a.tsv",
+        "Parquet": "a.parquet",
+        "Workbook": "a.xlsx",
+        "RSS": "a.xml",
         "Text files": "files",
         "Saved pages": "pages",
     }
     return {
         **{name: ["--corpus", folder / path, "-k", 20] for name, path in readers.items()},
-        "`--dedup`": [*plain, "--dedup"],
+        "No k": ["--corpus", folder / "a.jsonl"],
+        **{f"`--{flag}`": [*plain, f"--{flag}"] for flag in ("dedup", "subtopics", "stories")},
         **{
             f"`--{flag}`": [*plain, f"--{flag}", folder / flag]
-            for flag in ("json", "csv", "html", "plot", "save-model")
+            for flag in ("json", "csv", "html", "plot", "save-topics", "save-model")
         },
+        "`--topics`": [*plain, "--topics", folder / "save-topics"],
         "`--from-model`": [*plain, "--from-model", folder / "save-model"],
         "`--algorithm bisecting`": [*plain, "--algorithm", "bisecting"],
         "`predict`": ["predict", "--model", folder / "save-model", folder / "a.jsonl"],
+        "`predict`, one article": ["predict", "--model", folder / "save-model", folder / "one.jsonl"],
         "`vectorize`": ["vectorize", "--corpus", folder / "a.jsonl", "--out", folder / "vectors"],
         "`--matrix`": ["--matrix", folder / "vectors" / "counts.mtx", "-k", 20],
         "`sweep`": ["sweep", "--corpus", folder / "a.jsonl"],

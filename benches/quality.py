@@ -27,7 +27,9 @@ def lsa(counts: Any, k: int, seed: int) -> Any:
 
 
 def sib(counts: Any, k: int, seed: int) -> Any:
-    return SIB(k, random_state=seed).fit(counts.astype(np.int64)).labels_
+    # It takes whole counts, and a Chinese character counts for a half.
+    scale = 2 if (counts.data % 1).any() else 1
+    return SIB(k, random_state=seed).fit((scale * counts).astype(np.int64)).labels_
 
 
 PEERS: dict[str, Callable[[Any, int, int], Any]] = {"scikit-learn defaults": defaults, "LSA + KMeans": lsa, "sIB": sib}
@@ -48,6 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Corpus.parse, help=CORPUS_HELP)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--peer-seeds", type=int, default=5)
     parser.add_argument("--alone", action="store_true", help="leave out the peers")
     options = parser.parse_args()
 
@@ -58,7 +61,7 @@ def main() -> None:
             counts, _, labels = corpus.vectorize(Path(folder))
         k = len(set(labels))
         for name, peer in peers.items():
-            found[name].append([scores(labels, peer(counts, k, seed)) for seed in range(options.seeds)])
+            found[name].append([scores(labels, peer(counts, k, seed)) for seed in range(options.peer_seeds)])
         found["newsclust"].append([ours(corpus, k, seed) for seed in range(options.seeds)])
 
     for place, score in enumerate(["Purity", "NMI", "ARI"]):
