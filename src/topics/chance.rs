@@ -7,24 +7,33 @@ use crate::kmeans::{self, KMeansError, Metric, Params, Random, Space, SparseRows
 use crate::support::counts::Counts;
 use crate::support::progress::Progress;
 
-/// Above the spread between two shuffles of the same texts.
-const LEAST_ADVANTAGE: f64 = 1.1;
+const LEAST_ADVANTAGE: f64 = 1.05;
 
-/// Compares `labels` with a fit of the same terms dealt out at random, so that none go together.
+/// Shuffles of few rows differ widely, so they get as many as make up this many rows.
+const SHUFFLED_ROWS: usize = 500;
+const MOST_SHUFFLES: usize = 10;
+
+/// Compares `labels` with fits of the same terms dealt out at random, so that none go together.
 pub(super) fn beats_chance(
     text: &SparseRows,
     labels: &[u32],
     params: &Params,
     progress: &Progress,
 ) -> Result<bool, KMeansError> {
-    let shuffled = shuffled(text, params.seed);
-    let by_chance = match kmeans::fit(&shuffled, &Params { metric: Metric::Cosine, ..*params }, None, progress) {
-        Err(KMeansError::TooFewRows { .. }) => return Ok(false),
-        fit => fit?.run.labels,
-    };
     // Among a handful of terms, more of one means less of the others, which is a pattern but no subject.
     let advantage = LEAST_ADVANTAGE + 3.0 / text.width() as f64;
-    Ok(gain(&text.directions(), labels, params.k) >= advantage * gain(&shuffled, &by_chance, params.k))
+    let (found, mut random) = (gain(&text.directions(), labels, params.k), Random::seed_from_u64(params.seed));
+    for _ in 0..(SHUFFLED_ROWS / text.len()).clamp(1, MOST_SHUFFLES) {
+        let shuffled = shuffled(text, &mut random);
+        let by_chance = match kmeans::fit(&shuffled, &Params { metric: Metric::Cosine, ..*params }, None, progress) {
+            Err(KMeansError::TooFewRows { .. }) => return Ok(false),
+            fit => fit?.run.labels,
+        };
+        if found < advantage * gain(&shuffled, &by_chance, params.k) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// How much a row's mean cosine with its centroid rises when the rows are divided.
@@ -36,13 +45,12 @@ fn gain(rows: &SparseRows, labels: &[u32], k: usize) -> f64 {
 }
 
 /// Each term keeps its counts and weights, in other rows.
-fn shuffled(text: &SparseRows, seed: u64) -> SparseRows {
+fn shuffled(text: &SparseRows, random: &mut Random) -> SparseRows {
     let (_, terms, counts) = text.counts().view().into_raw_storage();
     let mut entries: Vec<(u32, u32, usize)> = terms.iter().enumerate().map(|(at, &term)| (0, term, at)).collect();
     entries.par_sort_unstable();
-    let mut random = Random::seed_from_u64(seed);
     for column in entries.chunk_by_mut(|a, b| a.1 == b.1) {
-        let rows = rand::seq::index::sample(&mut random, text.len(), column.len());
+        let rows = rand::seq::index::sample(random, text.len(), column.len());
         column.iter_mut().zip(rows).for_each(|(entry, row)| entry.0 = row as u32);
     }
     entries.par_sort_unstable();

@@ -144,7 +144,7 @@ pub(super) fn json(chart: &Chart, facets: &Facets) -> io::Result<String> {
 }
 
 fn topics<'a>(chart: &'a Chart) -> Vec<Topic<'a>> {
-    let subtopic = |subtopic: &crate::Subtopic| Subtopic {
+    let subtopic = |subtopic: &crate::analysis::Subtopic| Subtopic {
         name: fitted(&subtopic.name, NAME_EMS),
         terms: listed(&subtopic.top_terms, TOPIC_TERMS),
     };
