@@ -57,7 +57,7 @@ impl<'a> Corpus<'a> {
     }
 
     /// Passes batches of documents to `work`, in parallel, and its results to `sink`, in input order.
-    /// With each comes the share of the corpus that has been read, if it is tables of a known size.
+    /// With each comes the share of the corpus that has been read, if it is streamed tables of a known size.
     ///
     /// Neither may wait on the rayon pool, whose threads may all be waiting for them.
     pub(crate) fn scan<W: Send, T: Send, E: From<ReadError> + From<Cancelled> + Send>(
@@ -67,7 +67,7 @@ impl<'a> Corpus<'a> {
         work: impl Fn(&mut W, Vec<Document>) -> T + Sync,
         mut sink: impl FnMut(T, Option<f64>) -> Result<(), E> + Send,
     ) -> Result<Reading, E> {
-        let Plan { mut source, mut account, total, bytes, label_note } = *self.plan;
+        let Plan { mut source, mut account, total, mut bytes, label_note } = *self.plan;
         let counts_files = total.is_some() && matches!(source, Source::Files(_));
         progress.begin("reading", total);
         let mut workers: Vec<_> = workers.iter_mut().map(|worker| (worker, Vec::new())).collect();
@@ -81,8 +81,10 @@ impl<'a> Corpus<'a> {
                 Ok((results, found))
             },
             |(results, found): (_, Result<Account, _>)| -> Result<(), E> {
+                // Only a streamed table knows how much of its file its rows took.
+                bytes.take_if(|_| found.as_ref().is_ok_and(|found| found.bytes == 0 && found.kept > 0));
                 let read = account.bytes + found.as_ref().map_or(0, |found| found.bytes);
-                let share = bytes.filter(|_| found.is_ok()).map(|bytes| read as f64 / bytes as f64);
+                let share = bytes.filter(|_| found.is_ok() && read > 0).map(|bytes| read as f64 / bytes as f64);
                 results.into_iter().try_for_each(|result| sink(result, share))?;
                 let found = found?;
                 progress.advance(if counts_files { found.files } else { found.kept })?;
