@@ -7,7 +7,10 @@ use super::trials::SweepRun;
 /// Text with no topics in it stays well below this product of modularity and stability.
 const CLEAR_TEXT: f64 = 0.15;
 
-/// About the share by which that product varies from seed to seed. It varies less where all starts agree.
+/// Where the scores are flat, more topics tell more. Twice as many count for 2% more.
+const LEAN_TO_FINER: f64 = 0.03;
+
+/// About the share by which a score varies from seed to seed. It varies less where all starts agree.
 const MOST_NOISE: f64 = 0.03;
 
 /// Points are divided where their silhouette is at least this share of the best.
@@ -45,8 +48,9 @@ fn merit(runs: &[SweepRun], at: usize) -> Merit {
     match runs[at].modularity {
         // Modularity is flat over a wide range of k. Within it, runs agree best where no topic must be halved or joined.
         Some(modularity) => {
-            let score = modularity.max(0.0) * runs[at].stability.max(0.0);
-            Merit { stands_out: score >= CLEAR_TEXT, score }
+            let (modularity, stability) = (modularity.max(0.0), runs[at].stability.max(0.0));
+            let score = modularity * stability.sqrt() * libm::pow(runs[at].k as f64, LEAN_TO_FINER);
+            Merit { stands_out: modularity * stability >= CLEAR_TEXT, score }
         }
         None => match clear_peak(runs, at) {
             Some(score) => Merit { stands_out: true, score },
@@ -88,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_smaller_k_wins_within_the_noise_unless_the_larger_is_certain() {
-        assert_eq!(suggestions(&runs(&[(0.4, 0.7), (0.59, 0.7), (0.6, 0.7), (0.2, 0.7)]), 2..=5), [3, 2, 4]);
-        assert_eq!(suggestions(&runs(&[(0.1, 1.0), (0.59, 1.0), (0.6, 1.0), (0.1, 1.0)]), 2..=5), [4, 3]);
+        assert_eq!(suggestions(&runs(&[(0.4, 0.7), (0.595, 0.7), (0.6, 0.7), (0.2, 0.7)]), 2..=5), [3, 2, 4]);
+        assert_eq!(suggestions(&runs(&[(0.1, 1.0), (0.595, 1.0), (0.6, 1.0), (0.1, 1.0)]), 2..=5), [4, 3]);
     }
 }

@@ -76,3 +76,19 @@ fn rows_from_a_pipe_are_delivered_before_the_producer_writes_more() {
         on_four_threads(|| corpus.scan(&Progress::default(), &mut [(); 4], |(), batch| batch.len(), sink)).unwrap();
     });
 }
+
+#[test]
+fn only_a_streamed_table_says_what_share_has_been_read() {
+    let shares = |name, content: String| {
+        let mut shares = Vec::new();
+        let sink = |(), share| -> Result<(), Failure> {
+            shares.push(share);
+            Ok(())
+        };
+        let corpus = |path: &std::path::Path| Corpus::open(path, &defaults()).unwrap();
+        with_file(name, content, |path| corpus(path).scan(&Progress::default(), &mut [()], |(), _| (), sink)).unwrap();
+        shares
+    };
+    assert_eq!(shares("a.jsonl", "{\"text\": \"Rovers won\"}\n".repeat(2)).last(), Some(&Some(1.0)));
+    assert_eq!(shares("a.xml", "<rss><channel><item><title>Rovers won</title></item></channel></rss>".into()), [None]);
+}
