@@ -208,6 +208,20 @@ fn novelty_is_halved_by_each_usual_lead_over_the_other_topics() {
 }
 
 #[test]
+fn words_that_all_topics_share_do_not_make_a_new_one_an_old_one() {
+    let news = |topics: [usize; 3]| -> Vec<String> {
+        let texts = articles(&topics.map(|topic| TOPICS[topic]), 20, 0).into_iter();
+        texts.map(|text| text + &" gazette".repeat(12)).collect()
+    };
+    let settings = newsclust::Settings { idf: newsclust::Idf::None, ..with_k(3) };
+    let model = fit(&news([0, 1, 2]), &settings).unwrap().model;
+    let progress = newsclust::Progress::default();
+    let job = newsclust::Job::new(&settings, &progress).start(newsclust::Start::Model(&model));
+    let clusters = job.fit(&news([0, 1, 3])).unwrap().outcome.clusters;
+    assert_eq!(clusters.iter().map(|cluster| cluster.new.unwrap()).collect::<Vec<_>>(), [false, false, true]);
+}
+
+#[test]
 fn a_refit_says_which_topics_are_kept_new_and_gone() {
     let before = fit(&articles(&TOPICS[..3], 12, 0), &with_k(3)).unwrap();
     let today = articles(&[TOPICS[0], TOPICS[3], TOPICS[2]], 15, 1);

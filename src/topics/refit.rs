@@ -12,6 +12,10 @@ use crate::support::progress::Progress;
 /// A topic of text is kept if its centroid has at least this cosine with the old one.
 const LEAST_LIKENESS: f64 = 0.5;
 
+/// That cosine must also exceed the mean of those with the other old topics by this much, since large topics have
+/// many words in common.
+const LEAST_LEAD: f64 = 0.3;
+
 /// An earlier fit's topics, in the order of their ids and in the columns of a new vectorizer.
 pub(crate) struct Carried {
     centers: Vec<Center>,
@@ -60,8 +64,26 @@ pub(crate) fn carry(
     Ok(Carried { centers, kept_shares })
 }
 
-/// Lloyd barely moves on text, so from the old centroids alone a new topic would stay scattered.
-/// A fresh fit competes, and wins if it explains clearly more.
+impl Carried {
+    /// For each cluster of text, its cosine with each old topic, and whether it is on the same subject.
+    fn compare(&self, clusters: &[Center], width: usize) -> Vec<Vec<(f64, bool)>> {
+        let others = self.centers.len().saturating_sub(1).max(1) as f64;
+        let compare = |(dots, cluster): (Vec<f64>, &Center)| {
+            let cosine = |(dot, old): (f64, &Center)| dot / (cluster.square * old.square).sqrt().max(f64::MIN_POSITIVE);
+            let cosines: Vec<f64> = dots.into_iter().zip(&self.centers).map(cosine).collect();
+            let total: f64 = cosines.iter().sum();
+            let judge = |(&cosine, share): (&f64, &f64)| {
+                let lead = cosine - (total - cosine) / others;
+                (cosine, cosine * share >= LEAST_LIKENESS && lead >= LEAST_LEAD)
+            };
+            cosines.iter().zip(&self.kept_shares).map(judge).collect()
+        };
+        sum_dots(clusters, &self.centers, width).into_iter().zip(clusters).map(compare).collect()
+    }
+}
+
+/// Lloyd barely moves on text, so from the old centroids alone a new topic would stay scattered. A fresh fit competes,
+/// and so do the old topics joined by its new ones. Either wins only if it explains clearly more.
 pub(crate) fn fit(
     space: &impl Space,
     old: &Carried,
@@ -69,11 +91,38 @@ pub(crate) fn fit(
     progress: &Progress,
 ) -> Result<kmeans::Fit, KMeansError> {
     const CLEARLY: f64 = 0.002;
-    let fresh = kmeans::fit(space, params, None, progress)?;
-    let warm = kmeans::fit(space, params, Some(space.assign(&space.index_all(&old.centers))), progress)?;
+    let from = |centers: &[Center], params: &Params| {
+        kmeans::fit(space, params, Some(space.assign(&space.index_all(centers))), progress)
+    };
+    let (mut rival, warm) = (kmeans::fit(space, params, None, progress)?, from(&old.centers, params)?);
+    if space.as_text().is_some() {
+        let compared = old.compare(&rival.run.centers, space.width()).into_iter().zip(&rival.run.centers);
+        let new = compared.filter(|(olds, _)| !olds.iter().any(|&(_, is_same)| is_same)).map(|(_, center)| center);
+        let joined: Vec<Center> = old.centers.iter().chain(new).cloned().collect();
+        let merge_to = params.merge_to.or((joined.len() > params.k).then_some(params.k));
+        let params = Params { k: params.k.max(joined.len()), merge_to, ..*params };
+        if joined.len() > old.centers.len() && kmeans::check(space, &params).is_ok() {
+            let mixed = from(&joined, &params)?;
+            rival = if mixed.run.wcss < rival.run.wcss { mixed } else { rival };
+        }
+    }
     let whole = &kmeans::centers_of(space, &vec![0; space.len()], 1, params.metric)[0];
     let explained = space.total_square() - params.metric.explained(whole.square, whole.size) - warm.run.wcss;
-    Ok(if warm.run.wcss - fresh.run.wcss > CLEARLY * explained { fresh } else { warm })
+    Ok(if warm.run.wcss - rival.run.wcss > CLEARLY * explained { rival } else { warm })
+}
+
+/// For each cluster of points, its squared distance to each old one, negated, and whether that one lies within twice its radius.
+fn compare_points(run: &Run, old: &Carried, width: usize) -> Vec<Vec<(f64, bool)>> {
+    let mut spreads = vec![0.0; run.centers.len()];
+    run.labels.iter().zip(&run.distances).for_each(|(&label, square)| spreads[label as usize] += square);
+    let compare = |((dots, a), spread): ((Vec<f64>, &Center), f64)| {
+        let judge = |(dot, b): (f64, &Center)| {
+            let square = a.scale.powi(2) * a.square - 2.0 * a.scale * b.scale * dot + b.scale.powi(2) * b.square;
+            (-square, square <= 4.0 * spread / a.size as f64 + 1e-12 * a.scale.powi(2) * a.square)
+        };
+        dots.into_iter().zip(&old.centers).map(judge).collect()
+    };
+    sum_dots(&run.centers, &old.centers, width).into_iter().zip(&run.centers).zip(spreads).map(compare).collect()
 }
 
 /// For each of the run's centers, its id and whether it is the old topic of that id.
@@ -81,28 +130,19 @@ pub(crate) fn fit(
 /// Centers are paired with old ones, the likest first, and those left over take the unused numbers.
 /// The first `fixed` are the user's own topics, which keep their places.
 pub(crate) fn inherit(run: &Run, old: &Carried, fixed: usize, space: &impl Space) -> Vec<(TopicId, bool)> {
-    let mut spreads = vec![0.0; run.centers.len()];
-    run.labels.iter().zip(&run.distances).for_each(|(&label, square)| spreads[label as usize] += square);
-    let compare = |at: usize, was: usize, dot: f64| {
-        let (a, b) = (&run.centers[at], &old.centers[was]);
-        if space.as_text().is_some() {
-            let cosine = dot / (a.square * b.square).sqrt().max(f64::MIN_POSITIVE);
-            return (-cosine, cosine * old.kept_shares[was] >= LEAST_LIKENESS);
-        }
-        // A cluster of points is the old one if the old centroid lies within twice its radius.
-        let square = a.scale.powi(2) * a.square - 2.0 * a.scale * b.scale * dot + b.scale.powi(2) * b.square;
-        (square, square <= 4.0 * spreads[at] / a.size as f64 + 1e-12 * a.scale.powi(2) * a.square)
+    let likeness = match space.as_text() {
+        Some(_) => old.compare(&run.centers, space.width()),
+        None => compare_points(run, old, space.width()),
     };
-    let dots = sum_dots(&run.centers, &old.centers, space.width());
     let mut pairs = Vec::new();
-    for (at, dots) in dots.iter().enumerate().skip(fixed) {
-        pairs.extend(dots.iter().enumerate().skip(fixed).map(|(was, &dot)| (compare(at, was, dot), at, was)));
+    for (at, olds) in likeness.iter().enumerate().skip(fixed) {
+        pairs.extend(olds.iter().enumerate().skip(fixed).map(|(was, &likeness)| (likeness, at, was)));
     }
-    pairs.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    pairs.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
 
     let (mut heirs, mut taken) = (vec![None; run.centers.len()], vec![false; old.centers.len()]);
     for at in 0..fixed {
-        heirs[at] = Some((TopicId(at as u32), dots[at].get(at).is_some_and(|&dot| compare(at, at, dot).1)));
+        heirs[at] = Some((TopicId(at as u32), likeness[at].get(at).is_some_and(|&(_, is_same)| is_same)));
     }
     for ((_, is_kept), at, was) in pairs {
         if heirs[at].is_none() && !taken[was] {

@@ -10,7 +10,6 @@ use crate::features::TextVectorizer;
 use crate::features::vocabulary::CounterState;
 use crate::kmeans::{self, Adder, Center, NONE, Params, Run, Space, SparseRows, StopReason, centers_of, sum_dots};
 use crate::settings::NamedTopic;
-use crate::support::least::least;
 use crate::support::message::{Message, message};
 use crate::support::progress::Progress;
 
@@ -26,8 +25,8 @@ pub(crate) struct Anchors {
     pub warnings: Vec<Message>,
 }
 
-/// Rows with their scores, which are the lower the better they match.
-type Matches = Vec<(f64, u32)>;
+/// Rows, each after its heaviest phrase and its score, which is the lower the better it matches.
+type Matches = Vec<(usize, f64, u32)>;
 
 /// A word or phrase of a topic. A row matches it if it holds all its terms.
 struct Phrase<'a> {
@@ -72,18 +71,22 @@ impl Anchors {
         for (row, matches) in (0..).zip(&matches) {
             matches.iter().for_each(|&(phrase, _)| is_found[phrase] = true);
             let by_topic = matches.chunk_by(|a, b| phrases[a.0].topic == phrases[b.0].topic);
-            let scores = by_topic.map(|held| (phrases[held[0].0].topic, -held.iter().map(|one| one.1).sum::<f64>()));
-            scores.clone().for_each(|(topic, score)| all_matches[topic].push((score, row)));
-            if let Some((topic, score)) = scores.min_by(|a, b| a.1.total_cmp(&b.1)) {
-                best_matches[topic].push((score, row));
+            let scores = by_topic.filter_map(|held| {
+                let (heaviest, _) = *held.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+                Some((phrases[heaviest].topic, (heaviest, -held.iter().map(|one| one.1).sum::<f64>(), row)))
+            });
+            scores.clone().for_each(|(topic, found)| all_matches[topic].push(found));
+            if let Some((topic, found)) = scores.min_by(|a, b| a.1.1.total_cmp(&b.1.1)) {
+                best_matches[topic].push(found);
             }
         }
+        // The better half for each phrase, so that a topic of two subjects keeps both.
         let anchor = |(best, all): (Matches, Matches)| {
-            let matches = if best.is_empty() { all } else { best };
-            let half = matches.len().div_ceil(2);
-            let mut adder = Adder::new(rows.width());
-            adder.add_rows(rows, &least(matches, half), |(_, row)| (row, 1.0));
-            Center::new(adder.drain(), half, params.metric)
+            let mut matches = if best.is_empty() { all } else { best };
+            matches.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            let halves = matches.chunk_by(|a, b| a.0 == b.0).flat_map(|rows| &rows[..rows.len().div_ceil(2)]);
+            let chosen: Vec<u32> = halves.map(|&(.., row)| row).collect();
+            Center::of_rows(rows, &chosen, params.metric, &mut Adder::new(rows.width()))
         };
         let centers: Vec<Center> = best_matches.into_par_iter().zip(all_matches).map(anchor).collect();
 

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::chance::beats_chance;
 use super::choose_k::search;
-use super::trials::SAMPLE_ROWS;
 use crate::kmeans::{self, Adder, Center, KMeansError, Params, Space};
 use crate::support::progress::Progress;
 
@@ -13,6 +12,9 @@ const LEAST_MEAN_SIZE: usize = 8;
 
 /// More would be no overview of a topic.
 const MOST_SUBTOPICS: usize = 15;
+
+/// The rows on which their number is chosen. Chance explains no clear division of more.
+const SAMPLE_ROWS: usize = 80 * MOST_SUBTOPICS;
 
 /// For each topic's `members`, the centers of its subtopics, largest first, or none if it does not divide.
 pub(crate) fn divide(
@@ -43,7 +45,7 @@ fn divide_topic(
     let k = sweep.suggested[0];
     let params = &Params { k, ..*params };
     let labels = kmeans::fit(&topic, params, None, progress)?.run.labels;
-    if let Some(text) = topic.as_text()
+    if let Some(text) = topic.as_text().filter(|text| text.len() <= SAMPLE_ROWS)
         && !beats_chance(text, &labels, params, progress)?
     {
         return Ok(Vec::new());
