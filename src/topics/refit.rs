@@ -12,9 +12,9 @@ use crate::support::progress::Progress;
 /// A topic of text is kept if its centroid has at least this cosine with the old one.
 const LEAST_LIKENESS: f64 = 0.5;
 
-/// That cosine must also exceed the mean of those with the other old topics by this much, since large topics have
-/// many words in common.
-const LEAST_LEAD: f64 = 0.3;
+/// Large topics have many words in common, so that cosine must also lie this far along the way from the mean cosine
+/// with the other old topics to 1.
+const LEAST_LEAD: f64 = 0.42;
 
 /// An earlier fit's topics, in the order of their ids and in the columns of a new vectorizer.
 pub(crate) struct Carried {
@@ -73,8 +73,8 @@ impl Carried {
             let cosines: Vec<f64> = dots.into_iter().zip(&self.centers).map(cosine).collect();
             let total: f64 = cosines.iter().sum();
             let judge = |(&cosine, share): (&f64, &f64)| {
-                let lead = cosine - (total - cosine) / others;
-                (cosine, cosine * share >= LEAST_LIKENESS && lead >= LEAST_LEAD)
+                let usual = (total - cosine) / others;
+                (cosine, cosine * share >= LEAST_LIKENESS && cosine - usual >= LEAST_LEAD * (1.0 - usual))
             };
             cosines.iter().zip(&self.kept_shares).map(judge).collect()
         };
