@@ -69,14 +69,16 @@ impl Carried {
     fn compare(&self, clusters: &[Center], width: usize) -> Vec<Vec<(f64, bool)>> {
         let others = self.centers.len().saturating_sub(1).max(1) as f64;
         let compare = |(dots, cluster): (Vec<f64>, &Center)| {
-            let cosine = |(dot, old): (f64, &Center)| dot / (cluster.square * old.square).sqrt().max(f64::MIN_POSITIVE);
-            let cosines: Vec<f64> = dots.into_iter().zip(&self.centers).map(cosine).collect();
-            let total: f64 = cosines.iter().sum();
-            let judge = |(&cosine, share): (&f64, &f64)| {
-                let usual = (total - cosine) / others;
-                (cosine, cosine * share >= LEAST_LIKENESS && cosine - usual >= LEAST_LEAD * (1.0 - usual))
+            let cosine = |((dot, old), share): ((f64, &Center), &f64)| {
+                share * dot / (cluster.square * old.square).sqrt().max(f64::MIN_POSITIVE)
             };
-            cosines.iter().zip(&self.kept_shares).map(judge).collect()
+            let cosines: Vec<f64> = dots.into_iter().zip(&self.centers).zip(&self.kept_shares).map(cosine).collect();
+            let total: f64 = cosines.iter().sum();
+            let judge = |cosine: f64| {
+                let usual = (total - cosine) / others;
+                (cosine, cosine >= LEAST_LIKENESS && cosine - usual >= LEAST_LEAD * (1.0 - usual))
+            };
+            cosines.into_iter().map(judge).collect()
         };
         sum_dots(clusters, &self.centers, width).into_iter().zip(clusters).map(compare).collect()
     }
