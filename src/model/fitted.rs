@@ -1,6 +1,8 @@
 //! A vectorizer, its topics, and what they are called.
 
-use crate::analysis::{Cluster, Subtopic};
+use std::sync::OnceLock;
+
+use crate::analysis::{Cluster, Familiarity, Subtopic};
 use crate::features::{Term, Vectorizer};
 use crate::input::InputKind;
 use crate::settings::Settings;
@@ -15,6 +17,8 @@ pub struct Model {
     pub(super) names: Vec<String>,
     pub(super) top_terms: Vec<Vec<Term>>,
     pub(super) subtopics: Vec<Vec<Subtopic>>,
+    /// Kept, since it takes longer to work out than one article takes to place.
+    pub(super) familiarity: OnceLock<Familiarity>,
 }
 
 impl Model {
@@ -28,7 +32,14 @@ impl Model {
             names: clusters.iter().map(|cluster| cluster.name.clone()).collect(),
             top_terms: clusters.iter().map(|cluster| cluster.top_terms.clone()).collect(),
             subtopics: clusters.iter().map(|cluster| cluster.subtopics.iter().flatten().map(bare).collect()).collect(),
+            familiarity: OnceLock::new(),
         }
+    }
+
+    /// Points have none.
+    pub(crate) fn familiarity(&self) -> Option<&Familiarity> {
+        let weighting = self.vectorizer.weighting()?;
+        Some(self.familiarity.get_or_init(|| Familiarity::of(&self.topics, weighting)))
     }
 
     /// The number of clusters.

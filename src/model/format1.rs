@@ -72,7 +72,15 @@ pub(super) fn read(header: &str, bytes: &[u8]) -> Result<Model, Flaw> {
     let clusters = header.clusters.into_iter().map(|cluster| (cluster.id, StoredTerm::terms(cluster.top_terms)));
     let (ids, top_terms) = stored::by_id(clusters.collect())?;
     let (names, subtopics) = (Namer::name_all(&top_terms), vec![Vec::new(); ids.len()]);
-    Ok(Model { settings, vectorizer, topics: Topics::new(centers, ids, None), names, top_terms, subtopics })
+    Ok(Model {
+        settings,
+        vectorizer,
+        topics: Topics::new(centers, ids, None),
+        names,
+        top_terms,
+        subtopics,
+        familiarity: Default::default(),
+    })
 }
 
 /// Format 1 has no document frequencies, so they are worked out from the IDF.

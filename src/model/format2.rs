@@ -181,5 +181,5 @@ pub(super) fn read(header: &str, bytes: &[u8]) -> Result<Model, Flaw> {
     let (ids, described) = stored::by_id::<(_, _, Vec<_>)>(described)?;
     let (names, top_terms, subtopics) = described.into_iter().collect();
     let topics = Topics::new(centers, ids, settings.subtopics.then_some(parts));
-    Ok(Model { settings, vectorizer, topics, names, top_terms, subtopics })
+    Ok(Model { settings, vectorizer, topics, names, top_terms, subtopics, familiarity: Default::default() })
 }

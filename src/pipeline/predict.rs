@@ -1,7 +1,7 @@
 //! Assigns new documents to a model's clusters, a batch at a time.
 
 use super::job::Job;
-use crate::analysis::{self, Assignment, Familiarity, Placed, Prediction, UNFAMILIAR};
+use crate::analysis::{self, Assignment, Placed, Prediction, UNFAMILIAR};
 use crate::error::Error;
 use crate::features::{self, Batch, Documents, Streamed, with_space};
 use crate::input::Input;
@@ -87,11 +87,11 @@ impl Job<'_> {
     ) -> Result<Prediction, Error> {
         let (Model { vectorizer, topics, .. }, waits) = (model, self.settings.stories);
         self.settings.check_stories(model.input_kind())?;
-        let familiarity = vectorizer.weighting().map(|weighting| Familiarity::of(topics, weighting));
+        let familiarity = model.familiarity();
         let place = |Batch { rows, known_shares }| {
             let placements = topics.place(&rows);
             let novelty = |(row, (placement, share))| {
-                Some(with_space!(&rows, rows => familiarity.as_ref()?.novelty(rows, row, placement, share)))
+                Some(with_space!(&rows, rows => familiarity?.novelty(rows, row, placement, share)))
             };
             let novelties = placements.iter().zip(known_shares).enumerate().filter_map(novelty).collect();
             let is_usable =

@@ -1,6 +1,7 @@
 //! Reads new texts with a finished vocabulary.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -22,6 +23,8 @@ pub(crate) struct Counter {
     splitter: Splitter,
     terms: Terms,
     columns: Interner,
+    /// Those of the columns, which every state starts from.
+    characters: OnceLock<Characters>,
     ignored_lines: HashSet<u64>,
 }
 
@@ -96,6 +99,7 @@ impl Counter {
             splitter: Splitter::new(&vocabulary.user_dict)?,
             terms: Terms::new(&vocabulary.rules),
             columns,
+            characters: OnceLock::new(),
             ignored_lines: hashes_of(&vocabulary.boilerplate),
         })
     }
@@ -128,11 +132,20 @@ impl Counter {
 
     /// Finds the columns of the characters of the terms that are new since the last call.
     fn learn_characters(&self, state: &mut CounterState) {
-        let mut characters = std::mem::take(&mut state.characters);
-        for term in characters.len()..self.width() + state.unknown_stems.strings().len() {
-            characters.push(self.stem(state, term as u32), |letter| self.columns.find(&characters::stem_of(letter)));
+        let learn = |characters: &mut Characters, stem: &str| {
+            characters.push(stem, |letter| self.columns.find(&characters::stem_of(letter)));
+        };
+        if state.characters.len() == 0 {
+            state.characters.clone_from(self.characters.get_or_init(|| {
+                let mut characters = Characters::default();
+                self.columns.strings().iter().for_each(|stem| learn(&mut characters, stem));
+                characters
+            }));
         }
-        state.characters = characters;
+        let unknown = state.unknown_stems.strings();
+        for at in state.characters.len() - self.width()..unknown.len() {
+            learn(&mut state.characters, unknown.get(at));
+        }
     }
 
     fn sieve<'a>(&'a self, glossary: &'a Glossary) -> Sieve<'a> {
