@@ -20,6 +20,8 @@ def python(code, folder):
 
 @posix
 def test_another_thread_runs_during_a_fit_and_ctrl_c_stops_it(spliced):
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
 
     def texts():
