@@ -57,6 +57,17 @@ pub(crate) fn sum_dots(left: &[Center], right: &[Center], width: usize) -> Vec<V
     left.par_iter().map_init(|| vec![0.0; width], row).collect()
 }
 
+/// For each of `centers`, its cosine with each of `others`. An empty one has 0.
+pub(crate) fn cosines(centers: &[Center], others: &[Center], width: usize) -> Vec<Vec<f64>> {
+    let mut cosines = sum_dots(centers, others, width);
+    for (dots, center) in cosines.iter_mut().zip(centers) {
+        for (dot, other) in dots.iter_mut().zip(others) {
+            *dot /= (center.square * other.square).sqrt().max(f64::MIN_POSITIVE);
+        }
+    }
+    cosines
+}
+
 /// The number, below `target`, of the group that each cluster ends in.
 pub(crate) fn merge(centers: &[Center], width: usize, target: usize, metric: Metric, rule: MergeBy) -> Vec<u32> {
     let k = centers.len();

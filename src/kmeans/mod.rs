@@ -29,7 +29,7 @@ pub(crate) use bisect::Node;
 pub(crate) use center::{Adder, Center, Vector, masses};
 pub(crate) use dense::DenseRows;
 pub(crate) use lloyd::{Run, refill};
-pub(crate) use merge::sum_dots;
+pub(crate) use merge::{cosines, sum_dots};
 pub use params::{Algorithm, Init, KMeansError, MergeBy, Metric, Split, StopReason};
 pub(crate) use params::{Params, Stopping};
 pub(crate) use random::{Random, draw};

@@ -68,11 +68,8 @@ impl Carried {
     /// For each cluster of text, its cosine with each old topic, and whether it is on the same subject.
     fn compare(&self, clusters: &[Center], width: usize) -> Vec<Vec<(f64, bool)>> {
         let others = self.centers.len().saturating_sub(1).max(1) as f64;
-        let compare = |(dots, cluster): (Vec<f64>, &Center)| {
-            let cosine = |((dot, old), share): ((f64, &Center), &f64)| {
-                share * dot / (cluster.square * old.square).sqrt().max(f64::MIN_POSITIVE)
-            };
-            let cosines: Vec<f64> = dots.into_iter().zip(&self.centers).zip(&self.kept_shares).map(cosine).collect();
+        let compare = |mut cosines: Vec<f64>| {
+            cosines.iter_mut().zip(&self.kept_shares).for_each(|(cosine, share)| *cosine *= share);
             let total: f64 = cosines.iter().sum();
             let judge = |cosine: f64| {
                 let usual = (total - cosine) / others;
@@ -80,7 +77,7 @@ impl Carried {
             };
             cosines.into_iter().map(judge).collect()
         };
-        sum_dots(clusters, &self.centers, width).into_iter().zip(clusters).map(compare).collect()
+        kmeans::cosines(clusters, &self.centers, width).into_iter().map(compare).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::error::Error;
 use crate::features::TextVectorizer;
 use crate::features::vocabulary::CounterState;
-use crate::kmeans::{self, Adder, Center, NONE, Params, Run, Space, SparseRows, StopReason, centers_of, sum_dots};
+use crate::kmeans::{self, Adder, Center, NONE, Params, Run, Space, SparseRows, StopReason, centers_of};
 use crate::settings::NamedTopic;
 use crate::support::message::{Message, message};
 use crate::support::progress::Progress;
@@ -108,13 +108,9 @@ impl Anchors {
 
     /// The clusters of an unguided fit, from the least like any anchor to the most, each with that cosine.
     fn by_likeness(&self, clusters: Vec<Center>, width: usize) -> Vec<(f64, Center)> {
-        let likest = |(dots, cluster): (Vec<f64>, Center)| {
-            let cosine =
-                |(dot, anchor): (f64, &Center)| dot / (anchor.square * cluster.square).sqrt().max(f64::MIN_POSITIVE);
-            (dots.into_iter().zip(&self.centers).map(cosine).fold(0.0, f64::max), cluster)
-        };
+        let likest = |cosines: Vec<f64>| cosines.into_iter().fold(0.0, f64::max);
         let mut ranked: Vec<_> =
-            sum_dots(&clusters, &self.centers, width).into_iter().zip(clusters).map(likest).collect();
+            kmeans::cosines(&clusters, &self.centers, width).into_iter().map(likest).zip(clusters).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked
     }
