@@ -137,7 +137,7 @@ fn a_start_file_brings_its_own_k_and_a_sweep_lists_each_k() {
 #[test]
 fn the_shipped_config_lists_every_setting_at_its_default() {
     let text = include_str!("../config.toml");
-    let mut shipped: toml::Table = text.parse().unwrap();
+    let mut shipped: toml::Table = text.replace("# k =", "k =").replace("# topics =", "topics =").parse().unwrap();
     let help = stdout(newsclust(".", "-h"));
     let paths = "corpus points matrix labels start from-model html json csv plot save-model save-topics config timings help version";
     let flags = help

@@ -91,6 +91,12 @@ fn a_topic_that_matches_nothing_keeps_its_number_and_stays_empty() {
     let own = [topic("Sport", "goal, cricket"), topic("Weather", "blizzard"), topic("Money", "bank")];
     let fit = fit(&articles(&TOPICS[..2], 10, 0), &with_topics(Some(3), &own)).unwrap();
     assert_eq!(fit.outcome.clusters.iter().map(|cluster| cluster.size).collect::<Vec<_>>(), [10, 0, 10]);
+    let without =
+        newsclust::fit(&articles(&TOPICS[..2], 10, 0), &with_topics(Some(2), &[own[0].clone(), own[2].clone()]));
+    assert_near(
+        fit.outcome.scores.calinski_harabasz.unwrap(),
+        without.unwrap().outcome.scores.calinski_harabasz.unwrap(),
+    );
     let warnings: Vec<String> = fit.outcome.remarks.warnings.iter().map(ToString::to_string).collect();
     assert!(
         warnings.len() == 2
@@ -114,6 +120,27 @@ fn the_users_names_survive_a_refit() {
     let after = Job::new(before.settings(), &Progress::default()).start(Start::Model(&before)).fit(&today).unwrap();
     assert_eq!((after.model.names(), after.outcome.gone.as_ref().unwrap().len()), (before.names(), 0));
     assert_eq!(clusters(&after.outcome), [[2; 14], [0; 14], [1; 14]].concat());
+}
+
+#[test]
+fn a_topic_whose_number_the_user_takes_lives_on_under_another() {
+    let texts = articles(&TOPICS[..3], 12, 0);
+    let before = fit(&texts, &with_k(3)).unwrap().model;
+    let own = with_topics(Some(3), &[topic("Money", "bank")]);
+    let after = Job::new(&own, &Progress::default()).start(Start::Model(&before)).fit(&texts).unwrap();
+    assert_eq!(after.model.names(), ["Money", &before.names()[0], &before.names()[2]]);
+    assert!(
+        after.outcome.gone.unwrap().is_empty()
+            && after.outcome.clusters.iter().all(|cluster| cluster.new == Some(false))
+    );
+}
+
+#[test]
+fn a_word_counts_though_it_is_also_a_line_of_boilerplate() {
+    let texts: Vec<String> = articles(&TOPICS[..2], 20, 0).iter().map(|text| format!("{text}\nbank")).collect();
+    let outcome =
+        fit(&texts, &with_topics(Some(2), &[topic("Sport", "goal"), topic("Money", "bank")])).unwrap().outcome;
+    assert_eq!((&*outcome.boilerplate[0].line, outcome.clusters[1].size), ("bank", 20));
 }
 
 #[cfg(feature = "cli")]
@@ -145,6 +172,15 @@ mod through_the_command {
             found(&json(newsclust(&place, "news.jsonl --topics topics.txt"))),
             [[0; 10], [1; 10], [1; 10], [2; 10]].concat()
         );
+    }
+
+    #[test]
+    fn a_file_that_is_updated_keeps_its_comments_and_gains_the_new_topics() {
+        let written = "# For the desk\nMoney：bank\n# Ask about this one\nSport: goal\n";
+        let place = folder([("news.jsonl", corpus()), ("topics.txt", written.to_owned())]);
+        stdout(newsclust(&place, "news.jsonl -k 4 --topics topics.txt --save-topics topics.txt"));
+        let saved = fs::read_to_string(place.path().join("topics.txt")).unwrap();
+        assert!(saved.starts_with(written) && saved.lines().count() == 6, "{saved}");
     }
 
     #[test]

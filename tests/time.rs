@@ -79,6 +79,11 @@ fn times_stay_in_the_zone_in_which_they_were_written() {
         ("3/14/2020 11:30 PM", "2020-03-14T23:30:00"),
         ("March 14, 2020 at 11:30 p.m.", "2020-03-14T23:30:00"),
         ("2020年3月14日 下午11:30", "2020-03-14T23:30:00"),
+        ("March 14, 2020 11:30 P.M. GMT+8", "2020-03-14T23:30:00+08:00"),
+        ("Sat, 14 Mar 2020 23:30:00 JST", "2020-03-14T23:30:00"),
+        ("Sat, 14 Mar 2020 23:30:00 GMT", "2020-03-14T23:30:00+00:00"),
+        ("2020031423", "2020-03-14T23:00:00"),
+        ("2020年3月14日 中午1:30", "2020-03-14T13:30:00"),
         ("2020年3月14日23时30分", "2020-03-14T23:30:00"),
     ]
     .into_iter()
@@ -98,6 +103,15 @@ fn a_column_is_read_in_one_way_throughout() {
         assert!(outcome.documents.iter().all(|document| document.date.is_none() && document.cluster.is_some()));
         assert!(flags(&outcome.remarks.notes).contains("--date-format") && outcome.periods.is_empty());
     }
+}
+
+#[test]
+fn short_years_that_may_come_first_are_not_guessed() {
+    let dates = ["24-03-10", "24-03-11", "24-03-15"];
+    assert_eq!(read(&dates, None), [""; 3]);
+    assert!(flags(&fit_dates(&dates, None).outcome.remarks.notes).contains("year-first"));
+    assert_eq!(read(&dates, Some(DateFormat::YearFirst)), ["2024-03-10", "2024-03-11", "2024-03-15"]);
+    assert_eq!(read(&["10-03-24", "15-03-24"], None), ["2024-03-10", "2024-03-15"]);
 }
 
 #[test]
@@ -234,6 +248,33 @@ fn a_refit_says_which_topics_are_kept_new_and_gone() {
     assert!(old[0] == new[0] && old[1] != new[1] && old[2] == new[2]);
     let gone = after.outcome.gone.unwrap();
     assert_eq!((gone.len(), gone[0].id, &gone[0].name), (1, 1, &old[1]));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_refit_decides_again_what_the_data_decided() {
+    let lines = |topics, each| articles(topics, each, 0).join("\n");
+    let place = folder([("old.txt", lines(&TOPICS[..3], 15)), ("new.txt", lines(&TOPICS, 20))]);
+    let refit = |first: &str, second: &str| {
+        stdout(newsclust(&place, &format!("old.txt --lines --save-model m{first}")));
+        let outcome = json(newsclust(&place, &format!("new.txt --lines --from-model m{second}")));
+        let clusters = outcome["clusters"].as_array().unwrap();
+        let new = clusters.iter().filter(|cluster| cluster["new"] == true).count();
+        (clusters.len(), new, outcome["settings"]["min_df"].to_string())
+    };
+    assert_eq!(refit("", ""), (4, 1, "2".to_owned()));
+    assert_eq!(refit(" -k 3 --min-df 1", " -k auto"), (4, 1, "1".to_owned()));
+    assert_eq!(refit(" -k 3", "").0, 3);
+    assert_eq!(refit(" -k 6 --merge-to 3", " -k 4").0, 4);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn lines_that_show_no_date_complain_of_none() {
+    let place = folder([("news.csv", format!("date,text\n03/14/2020,{}\n", TOPICS[0]))]);
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/english.model");
+    let run = newsclust(&place, "predict news.csv --model").arg(model).assert().success();
+    assert!(!String::from_utf8_lossy(&run.get_output().stderr).contains("Unreadable"));
 }
 
 #[cfg(feature = "cli")]

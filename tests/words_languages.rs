@@ -149,3 +149,14 @@ fn each_language_is_found_and_has_its_own_list_under_its_code() {
         }
     }
 }
+
+#[test]
+fn malay_keeps_its_subjects() {
+    let (terms, _) = read(&["Polis dan ekonomi kerana minyak"], "ms".parse().unwrap());
+    assert_eq!(terms[0], ["ekonomi", "minyak", "polis"]);
+}
+
+#[test]
+fn a_trade_mark_is_no_part_of_its_word() {
+    assert_eq!(read(&["café Ferry™ ferry"], "en".parse().unwrap()).0[0], ["café", "ferry"]);
+}

@@ -17,6 +17,7 @@ use crate::kmeans::scores::{Agreement, calinski_harabasz, silhouette};
 use crate::kmeans::{Adder, Center, Metric, Space, Tree, centers_of, members};
 use crate::settings::Settings;
 use crate::support::ids::RowId;
+use crate::support::tally::tally;
 use crate::topics::{Placement, Topics};
 
 /// Top terms from which a name is chosen, and from which a saved topic starts again.
@@ -222,7 +223,5 @@ impl<'a, S: Space> Fitted<'a, S> {
 }
 
 fn count_each<'a>(values: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_default() += 1);
-    counts.into_iter().map(|(value, count)| (value.to_owned(), count)).collect()
+    tally(values).into_iter().map(|(value, count)| (value.to_owned(), count)).collect()
 }

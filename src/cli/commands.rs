@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::ArgMatches;
-use newsclust::corpus::{self, DateFormat, VECTOR_FILES};
+use newsclust::corpus::{self, VECTOR_FILES};
 use newsclust::report::{self, printable, terminal};
 use newsclust::{Error, Input, InputKind, Job, Model, Prediction, Settings, Start};
 
@@ -20,7 +20,9 @@ use super::watch::watched;
 
 pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     let earlier = flags.from_model.as_ref().map(Model::load).transpose()?;
-    let settings = earlier.as_ref().map_or_else(Settings::default, |model| model.settings().clone());
+    let mut settings = earlier.as_ref().map_or_else(Settings::default, Model::settings_for_refit);
+    // The model's merging would undo the k that is asked for.
+    settings.merge_to.take_if(|_| flags.k.is_some());
     let config = Config::new(settings, &flags.running, &flags.reading)?;
     let source = flags.source.resolve(earlier.as_ref().map_or(InputKind::Corpus, Model::input_kind));
     let mut config = config.with_text(&flags.text)?.with_clustering(&flags.clustering).with_fit(flags, source.0)?;
@@ -34,6 +36,8 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     };
     let (model, topics) =
         (unless_updated(&flags.from_model, &flags.save_model), unless_updated(&config.topics, &flags.save_topics));
+    let updated_topics = config.topics.as_ref().filter(|_| topics.is_none() && source.0 == InputKind::Corpus);
+    let updated_topics = updated_topics.map(|path| corpus::read_topics_text(path, &config.reading)).transpose()?;
     let inputs = [&flags.start, &model, &topics];
     let run = Run::new(config, source, &flags.reading, &flags.running, given)?.checked(&outputs, &inputs)?;
 
@@ -56,7 +60,10 @@ pub fn fit(flags: &FitFlags, given: &ArgMatches) -> anyhow::Result<()> {
     files.write(flags.html.as_deref(), |out| report::html::write(&fit, out))?;
     files.write(flags.plot.as_deref(), |out| report::svg::map(&fit, out))?;
     files.write(flags.save_model.as_deref(), |out| out.write_all(&fit.model.to_bytes()?))?;
-    files.write(flags.save_topics.as_deref(), |out| report::topics::write(outcome, out))?;
+    files.write(flags.save_topics.as_deref(), |out| match &updated_topics {
+        Some(text) => report::topics::update(text, outcome, out),
+        None => report::topics::write(outcome, out),
+    })?;
     run.finish(files, opening, &outcome.remarks, |out| {
         terminal::write(outcome, &mut *out)?;
         let excerpt = outcome.settings.excerpt;
@@ -98,13 +105,14 @@ pub fn predict(flags: &PredictFlags, given: &ArgMatches) -> anyhow::Result<()> {
     let mut config = config.with_stories(flags.stories, &flags.grouping);
     config.reading.preferred_text_columns = model.text_columns().to_vec();
     let prints_lines = flags.exports.json.is_none() && flags.exports.csv.is_none();
-    if prints_lines && !config.settings.stories {
-        // The lines show no date, so they need not wait until the dates show which way round they are.
-        config.reading.date_format.get_or_insert(DateFormat::DayFirst);
-    }
+    // The lines show no date, so they need not wait until the dates show which way round they are.
+    let needs_dates = !prints_lines || config.settings.stories;
     let run = Run::new(config, flags.source.resolve(model.input_kind()), &flags.reading, &flags.running, given)?;
     let run = run.checked(&[&flags.exports.json, &flags.exports.csv], &[&Some(flags.model.clone())])?;
-    let (input, opening) = run.open()?;
+    let (input, opening) = match run.open()? {
+        (Input::Corpus(corpus), opening) if !needs_dates => (corpus.without_dates().into(), opening),
+        opened => opened,
+    };
 
     let kept_columns = if let Input::Corpus(corpus) = &input { corpus.kept_columns() } else { &[] };
     let mut assignments = Assignments::begin(&flags.exports, &model, kept_columns)?;

@@ -320,8 +320,8 @@ pub struct Clustering {
 #[command(next_help_heading = "Stories")]
 pub struct Grouping {
     /// How alike the articles of a story must be, from 0 to 1; auto is 0.245
-    #[arg(long, value_name = "X")]
-    pub story_similarity: Option<f64>,
+    #[arg(long, value_name = "X", value_parser = number_or_auto)]
+    pub story_similarity: Option<Auto<f64>>,
     /// The longest gap within a story, in days
     #[arg(long, value_name = "N")]
     pub story_days: Option<u32>,
@@ -375,6 +375,10 @@ fn count_or_auto(text: &str) -> Result<Auto<usize>, &'static str> {
         _ if text.contains("..") => Err("a range is for `newsclust sweep`; give one number, or auto"),
         _ => text.parse().map(|count| Auto(Some(count))).map_err(|_| "give a whole number of at least 1, or auto"),
     }
+}
+
+fn number_or_auto(text: &str) -> Result<Auto<f64>, &'static str> {
+    (text != "auto").then(|| text.parse()).transpose().map(Auto).map_err(|_| "give a number, or auto")
 }
 
 fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

@@ -91,7 +91,7 @@ impl Config {
             None if self.names_k => {}
             // A start brings its own k, and so do the user's topics, unless a model had more.
             None if flags.start.is_some() => self.settings.k = None,
-            None if flags.from_model.is_some() => self.settings.k = self.settings.k.max(Some(own)),
+            None if flags.from_model.is_some() => self.settings.k = self.settings.k.map(|k| k.max(own)),
             None if own > 0 => self.settings.k = Some(own),
             None => {}
         }
@@ -100,7 +100,9 @@ impl Config {
 
     pub fn with_stories(mut self, stories: bool, grouping: &Grouping) -> Self {
         self.settings.stories |= stories;
-        overlay!(self.settings, grouping, story_similarity, story_days);
+        overlay!(self.settings, grouping, story_days);
+        self.settings.story_similarity =
+            grouping.story_similarity.map_or(self.settings.story_similarity, |typed| typed.0);
         self
     }
 

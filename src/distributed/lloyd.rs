@@ -128,9 +128,7 @@ impl Lloyd {
     fn refill(&self, sums: &mut Sums, farthest: &Farthest) -> bool {
         let mut rows = CountsBuilder::with_capacity(0);
         farthest.rows.iter().for_each(|row| rows.push_row(row.terms.iter().copied(), &row.weights));
-        let rows = rows.build(self.plan.columns.width());
-        let weights = rows.data().to_vec();
-        let rows = SparseRows::new(rows, weights);
+        let rows = SparseRows::unweighted(rows.build(self.plan.columns.width()));
 
         let from: Vec<u32> = farthest.rows.iter().map(|row| row.cluster).collect();
         let mut to = from.clone();

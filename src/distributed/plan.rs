@@ -98,11 +98,11 @@ impl Columns {
     }
 
     pub(super) fn weigh(&self, rows: &Rows) -> SparseRows {
-        let counts = rows.unpack(self.width());
-        let mut weights = self.weighting.apply(&counts);
         // The last place of this number is the grain, so adding it rounds to the grain.
         let shift = 1.5 * self.grain / f64::EPSILON;
-        weights.iter_mut().for_each(|weight| *weight = (f64::from(*weight) + shift - shift) as f32);
-        SparseRows::new(counts, weights)
+        SparseRows::new(rows.unpack(self.width()), |terms, weights| {
+            self.weighting.weigh(terms, weights);
+            weights.iter_mut().for_each(|weight| *weight = (f64::from(*weight) + shift - shift) as f32);
+        })
     }
 }

@@ -83,11 +83,11 @@ impl Error {
                 message!("there are 0 documents, and " K " is at least 1; check the input's path and what it holds")
             }
             Self::NoWeight { documents: 1, k } => message!(
-                K " is {k}, but there is 1 document, so IDF leaves no weight to go by; if each of its lines is an article, "
+                (asked(*k)) "there is 1 document, so IDF leaves no weight to go by; if each of its lines is an article, "
                 "add " Lines ", or " Separator " for a table's rows; otherwise add documents, or use " Idf " sklearn"
             ),
             Self::NoWeight { documents, k } => message!(
-                K " is {k}, but every term is in all of the {documents} document(s), so IDF leaves no weight to go by; "
+                (asked(*k)) "every term is in all of the {documents} document(s), so IDF leaves no weight to go by; "
                 "add documents that differ, or use " Idf " sklearn"
             ),
             Self::Length { what, given, documents } => {
@@ -117,4 +117,9 @@ impl Error {
             _ => false,
         }
     }
+}
+
+/// The opening of a message about k, if more than one cluster was asked for.
+fn asked(k: usize) -> Message {
+    if k > 1 { message!(K " is {k}, but ") } else { String::new().into() }
 }

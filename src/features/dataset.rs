@@ -123,18 +123,21 @@ impl Dataset {
 
     /// Takes out the rows that give k-means nothing to go by.
     pub fn without_unusable_rows(mut self) -> Self {
-        if self.vectorizer.reason_for_zero_row().is_none() {
-            return self;
-        }
-        let usable = |&row: &u32| with_space!(&self.rows, space => space.square(row as usize) > 0.0);
-        let kept: Vec<u32> = (0..self.document_of.len() as u32).filter(usable).collect();
-        if kept.len() < self.document_of.len() {
-            self.document_of = kept.iter().map(|&row| self.document_of[row as usize]).collect();
-            self.rows = match self.rows {
-                Rows::Sparse(rows) => Rows::Sparse(rows.without_zero_rows()),
-                Rows::Dense(rows) => Rows::Dense(rows.subset(&kept)),
-            };
+        if self.vectorizer.reason_for_zero_row().is_some() {
+            let usable = |&row: &u32| with_space!(&self.rows, space => space.square(row as usize) > 0.0);
+            self.retain_rows(&(0..self.document_of.len() as u32).filter(usable).collect::<Vec<_>>());
         }
         self
+    }
+
+    /// The rows rise.
+    pub fn retain_rows(&mut self, kept: &[u32]) {
+        if kept.len() < self.document_of.len() {
+            self.document_of = kept.iter().map(|&row| self.document_of[row as usize]).collect();
+            match &mut self.rows {
+                Rows::Sparse(rows) => rows.retain(kept),
+                Rows::Dense(rows) => *rows = rows.subset(kept),
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::input::{Document, unify_labels};
 use crate::support::ids::DocId;
 use crate::support::memory;
 
-/// Each column has an entry for each document. Rows of numbers have only the first two columns.
+/// The first two columns have an entry for each document. The others may end with their last that holds something.
 #[derive(Default)]
 pub(crate) struct Documents {
     pub ids: Vec<String>,
@@ -16,7 +16,6 @@ pub(crate) struct Documents {
     pub sources: Vec<Option<String>>,
     /// For a near copy, the document that it repeats.
     pub originals: Vec<Option<DocId>>,
-    /// These two end with their last entry that holds something, since most corpora have none.
     pub urls: Vec<Option<String>>,
     pub cells: Vec<Vec<String>>,
     /// The dates until [`Documents::read_dates`].
@@ -37,7 +36,9 @@ impl Documents {
             columns.ids.push(document.id);
             columns.labels.push(document.label);
             columns.written_dates.push(Written::parse(document.date.as_deref()));
-            columns.sources.push(document.source);
+            if document.source.is_some() {
+                set(&mut columns.sources, at, document.source);
+            }
             if document.url.is_some() {
                 set(&mut columns.urls, at, document.url);
             }
@@ -66,22 +67,23 @@ impl Documents {
         self.ids.len()
     }
 
-    pub fn append(&mut self, mut more: Self) {
-        if !more.urls.is_empty() {
-            self.urls.resize(self.len(), None);
-            self.urls.append(&mut more.urls);
+    pub fn append(&mut self, more: Self) {
+        fn append<T: Default>(column: &mut Vec<T>, at: usize, mut more: Vec<T>) {
+            if !more.is_empty() {
+                column.resize_with(at, T::default);
+                column.append(&mut more);
+            }
         }
-        if !more.cells.is_empty() {
-            self.cells.resize(self.len(), Vec::new());
-            self.cells.append(&mut more.cells);
-        }
-        self.ids.append(&mut more.ids);
-        self.labels.append(&mut more.labels);
-        self.headlines.append(&mut more.headlines);
-        self.dates.append(&mut more.dates);
-        self.sources.append(&mut more.sources);
-        self.originals.append(&mut more.originals);
-        self.written_dates.append(&mut more.written_dates);
+        let at = self.len();
+        append(&mut self.ids, at, more.ids);
+        append(&mut self.labels, at, more.labels);
+        append(&mut self.headlines, at, more.headlines);
+        append(&mut self.dates, at, more.dates);
+        append(&mut self.sources, at, more.sources);
+        append(&mut self.originals, at, more.originals);
+        append(&mut self.urls, at, more.urls);
+        append(&mut self.cells, at, more.cells);
+        self.written_dates.extend(more.written_dates);
     }
 
     pub fn observe_dates(&self, column: &mut DateColumn) {
@@ -89,7 +91,11 @@ impl Documents {
     }
 
     pub fn read_dates(&mut self, column: &mut DateColumn) {
-        self.dates = std::mem::take(&mut self.written_dates).into_iter().map(|cell| column.read(cell)).collect();
+        for (at, cell) in std::mem::take(&mut self.written_dates).into_iter().enumerate() {
+            if let date @ Some(_) = column.read(cell) {
+                set(&mut self.dates, at, date);
+            }
+        }
     }
 
     /// Gives the labels one spelling each. Returns a note if any changed.

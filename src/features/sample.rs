@@ -42,7 +42,9 @@ impl Extent {
 pub(crate) struct TextSample {
     /// In input order.
     texts: Vec<(DocId, KeptText)>,
+    /// Of their wholes, which decides the sample, and of what is kept.
     bytes: usize,
+    kept_bytes: usize,
     seen: u32,
     /// A document is kept if its lot is at most this.
     highest_lot: u32,
@@ -55,7 +57,7 @@ fn lot(document: DocId) -> u32 {
 
 impl Default for TextSample {
     fn default() -> Self {
-        Self { texts: Vec::new(), bytes: 0, seen: 0, highest_lot: u32::MAX }
+        Self { texts: Vec::new(), bytes: 0, kept_bytes: 0, seen: 0, highest_lot: u32::MAX }
     }
 }
 
@@ -66,17 +68,19 @@ impl TextSample {
         self.seen += 1;
         if lot(document) <= self.highest_lot {
             self.bytes += text.bytes;
+            self.kept_bytes += text.text.len();
             self.texts.push((document, text));
         }
         while self.texts.len() > MOST_TEXTS || self.bytes > MOST_BYTES {
             self.highest_lot -= self.highest_lot / 8;
             self.texts.retain(|&(document, _)| lot(document) <= self.highest_lot);
             self.bytes = self.texts.iter().map(|(_, text)| text.bytes).sum();
+            self.kept_bytes = self.texts.iter().map(|(_, kept)| kept.text.len()).sum();
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.bytes
+    pub(super) fn kept_bytes(&self) -> usize {
+        self.kept_bytes
     }
 
     pub fn get(&self, document: DocId) -> Option<&str> {

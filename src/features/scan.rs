@@ -13,7 +13,7 @@ use crate::support::progress::Progress;
 use crate::text::Splitter;
 
 /// Measured at the peak of a run: bytes for each word of the text, each document, and each word that is new to a thread.
-pub(super) const BYTES_PER_WORD: u64 = 7;
+pub(super) const BYTES_PER_WORD: u64 = 5;
 pub(super) const BYTES_PER_DOCUMENT: u64 = 400;
 const BYTES_PER_NEW_WORD: u64 = 120;
 
@@ -57,7 +57,7 @@ pub(crate) fn scan(corpus: Corpus, user_dict: &[String], kept: Extent, progress:
             }
             // New words grow rarer as a corpus goes on, so the first rows say nothing of them.
             let vocabulary = new_words.load(Relaxed) * BYTES_PER_NEW_WORD;
-            ensure(bytes + vocabulary + sample.bytes() as u64, "the part of this corpus read so far already")
+            ensure(bytes + vocabulary + sample.kept_bytes() as u64, "the part of this corpus read so far already")
                 .map_err(Error::from)
         })?;
     documents.observe_dates(&mut dates);

@@ -98,7 +98,7 @@ fn stream_text<T: Send>(
         }
         let (texts, mut documents) = Documents::split(documents);
         let counted = counter.count(state, texts.iter());
-        (documents.headlines, documents.originals) = (counted.headlines, vec![None; texts.len()]);
+        documents.headlines = counted.headlines;
         let share = |(at, unknown): (usize, &Vec<u32>)| {
             weighting.known_share(row(&counted.counts, at), unknown.iter().map(|&count| count as f32))
         };

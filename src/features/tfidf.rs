@@ -1,11 +1,10 @@
 //! Counts → weighted rows.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::kmeans::SparseRows;
 use crate::settings::{Idf, Norm, Settings, Tf};
-use crate::support::counts::{Counts, row};
+use crate::support::counts::Counts;
 
 impl Idf {
     pub(crate) fn weights(self, frequencies: &[u32], documents: usize) -> Vec<f64> {
@@ -43,8 +42,7 @@ impl Weighting {
     }
 
     pub fn rows(&self, counts: Counts) -> SparseRows {
-        let weights = self.apply(&counts);
-        SparseRows::new(counts, weights)
+        SparseRows::new(counts, |terms, counts| self.weigh(terms, counts))
     }
 
     /// The share of a text's length that lies in known terms. `unknown` are the counts of its other terms.
@@ -63,31 +61,19 @@ impl Weighting {
         }
     }
 
-    /// A weight for each entry of `counts`.
-    pub fn apply(&self, counts: &Counts) -> Vec<f32> {
-        let mut weights = vec![0.0; counts.nnz()];
-        let mut rest = &mut weights[..];
-        let lengths = counts.indptr().iter_outer_sz().map(|span| span.len()).collect::<Vec<_>>();
-        let rows: Vec<&mut [f32]> = lengths.into_iter().filter_map(|len| rest.split_off_mut(..len)).collect();
-        rows.into_par_iter().enumerate().with_min_len(256).for_each_init(Vec::new, |exact, (number, weights)| {
-            let (terms, counts) = row(counts, number);
-            self.weigh_row(terms, counts, exact, weights);
-        });
-        weights
-    }
-
-    fn weigh_row(&self, terms: &[u32], counts: &[f32], exact: &mut Vec<f64>, weights: &mut [f32]) {
-        exact.clear();
-        exact.extend(terms.iter().zip(counts).map(|(&term, &count)| self.tf(count) * self.idf[term as usize]));
+    /// Turns one row's counts into its weights.
+    pub fn weigh(&self, terms: &[u32], counts: &mut [f32]) {
+        let exact = |term: u32, count: f32| self.tf(count) * self.idf[term as usize];
+        let square = |(&term, &count)| exact(term, count) * exact(term, count);
         // Unit length undoes any other divisor, so then `sum`, `max` and `raw` agree to the bit.
         let divisor = match (self.norm, self.tf) {
-            (Norm::L2, _) => exact.iter().map(|weight| weight * weight).sum::<f64>().sqrt(),
+            (Norm::L2, _) => terms.iter().zip(&*counts).map(square).sum::<f64>().sqrt(),
             (Norm::None, Tf::Sum) => counts.iter().map(|&count| f64::from(count)).sum(),
             (Norm::None, Tf::Max) => counts.iter().fold(0.0, |most, &count| f64::from(count).max(most)),
             (Norm::None, Tf::Log | Tf::Raw) => 1.0,
         };
-        if divisor > 0.0 {
-            weights.iter_mut().zip(exact).for_each(|(weight, exact)| *weight = (*exact / divisor) as f32);
+        for (&term, count) in terms.iter().zip(counts) {
+            *count = if divisor > 0.0 { (exact(term, *count) / divisor) as f32 } else { 0.0 };
         }
     }
 }

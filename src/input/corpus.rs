@@ -17,13 +17,19 @@ pub struct Corpus<'a> {
     path: PathBuf,
     plan: Box<Plan<'a>>,
     pub(crate) date_format: Option<DateFormat>,
+    has_dates: bool,
 }
 
 impl<'a> Corpus<'a> {
     /// Opens a folder, a file of articles, one article's file, or `-` for JSON Lines on standard input.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        Ok(Self { path: path.to_owned(), plan: Box::new(open::open(path, options)?), date_format: options.date_format })
+        Ok(Self {
+            path: path.to_owned(),
+            plan: Box::new(open::open(path, options)?),
+            date_format: options.date_format,
+            has_dates: true,
+        })
     }
 
     /// Documents that the caller supplies.
@@ -31,7 +37,7 @@ impl<'a> Corpus<'a> {
         let documents = documents.into_iter();
         let (least, most) = documents.size_hint();
         let plan = Plan { total: most.filter(|&most| most == least), ..Plan::of(Source::Memory(Box::new(documents))) };
-        Self { path: PathBuf::new(), plan: Box::new(plan), date_format: None }
+        Self { path: PathBuf::new(), plan: Box::new(plan), date_format: None, has_dates: true }
     }
 
     /// Unlabelled texts, with the ids "1", "2" and so on.
@@ -46,6 +52,11 @@ impl<'a> Corpus<'a> {
     /// Says how to read dates that could be either way round.
     pub fn with_date_format(self, date_format: Option<DateFormat>) -> Self {
         Self { date_format, ..self }
+    }
+
+    /// Passes over the dates. A prediction then never waits for them to show which way round they are.
+    pub fn without_dates(self) -> Self {
+        Self { has_dates: false, ..self }
     }
 
     /// The names of the columns that are carried along with each document.
@@ -77,7 +88,10 @@ impl<'a> Corpus<'a> {
             || Ok(source.next_batch()?.and_then(|batch| Some((batch, Turn(&recurring, numbers.next()?))))),
             |(worker, buffer), (batch, turn)| {
                 let mut results = Vec::new();
-                let found = batch.load(turn, buffer, |documents| results.push(work(worker, documents)));
+                let found = batch.load(turn, buffer, |mut documents| {
+                    documents.iter_mut().filter(|_| !self.has_dates).for_each(|document| document.date = None);
+                    results.push(work(worker, documents));
+                });
                 Ok((results, found))
             },
             |(results, found): (_, Result<Account, _>)| -> Result<(), E> {

@@ -95,6 +95,7 @@ pub enum Problem {
     AllSkipped { count: usize, id: String, reason: Message },
     MostlySkipped { id: String, reason: Message },
     TooLarge { what: &'static str, limit: usize },
+    Codec,
     Expansion(&'static str),
     TooWide,
     TooMany { what: &'static str, limit: usize },
@@ -151,6 +152,7 @@ impl Problem {
                 "most of the text would be left out, such as {id:?}: " (reason.clone())
                 ". Move what is not wanted out of the folder"),
             Self::TooLarge { what, limit } => message!("larger than the limit of " (mib(*limit)) " for {what}; split it"),
+            Self::Codec => message!("compressed with Brotli or LZO; save it with Snappy, gzip, LZ4 or zstd"),
             Self::Expansion(format) => message!(
                 "expands to over {MAX_EXPANSION} times its size, the limit for {format}; if that is right, save it as plain text or CSV"),
             Self::TooWide => message!("more than the limit of {MAX_COLUMNS} columns; check the file's line ends"),

@@ -12,6 +12,7 @@ use super::folder::{Entry, describes_articles, file_name, stem};
 use super::formats::{self, Article, FileKind, Opened};
 use super::names::Role;
 use super::options::ReadOptions;
+use super::packed::size;
 use super::paths::{DateRule, LabelRule};
 use super::table::{Origin, Table};
 use crate::support::message::message;
@@ -75,10 +76,6 @@ impl ArticleFiles {
                 || (has_titles_only && table.survey.rows <= 2 * self.count && size(&table.path) < self.bytes)
                 || table.mostly_has(|cell| self.names.contains(file_name(cell.trim()))))
     }
-}
-
-pub(super) fn size(path: &Path) -> u64 {
-    path.metadata().map_or(0, |metadata| metadata.len())
 }
 
 impl Files {

@@ -42,8 +42,10 @@ pub(super) fn file_name(id: &str) -> &str {
 }
 
 fn is_among<'a>(names: impl IntoIterator<Item = &'a str>, name: &str) -> bool {
+    // README.zh.md is one, but licence.fee.rise.txt is an article.
     let stem = stem(name);
-    names.into_iter().any(|usual| usual.eq_ignore_ascii_case(stem))
+    let is_whole_name = || name.matches('.').count() < 2 || !stem.contains(char::is_lowercase);
+    is_whole_name() && names.into_iter().any(|usual| usual.eq_ignore_ascii_case(stem))
 }
 
 /// What lies directly in one folder.

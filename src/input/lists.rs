@@ -75,8 +75,8 @@ pub fn read_start(path: &Path) -> Result<Vec<Option<u32>>, ReadError> {
         .collect()
 }
 
-/// A topics file. Those that newsclust saves are in UTF-8, whatever the corpus is in.
-pub(crate) fn read_topics_text(path: &Path, options: &ReadOptions) -> Result<String, ReadError> {
+/// Reads a topics file as it is written. Those that newsclust saves are in UTF-8, whatever the corpus is in.
+pub fn read_topics_text(path: &Path, options: &ReadOptions) -> Result<String, ReadError> {
     match read_text(path, UTF_8, MAX_DOCUMENT) {
         Err(_) if options.encoding.is_some() => read_text(path, options.charset()?, MAX_DOCUMENT),
         text => text,

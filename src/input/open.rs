@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::account::{Account, FEW, Loaded};
 use super::error::{MAX_DOCUMENT, Problem, ReadError};
-use super::files::{ArticleFiles, Files, size};
+use super::files::{ArticleFiles, Files};
 use super::folder::{self, Entry};
 use super::formats::{self, Named, Opened};
 use super::names;
 use super::options::{LabelSource, ReadOptions};
+use super::packed::size;
 use super::paths::{DateRule, LabelRule};
 use super::source::{MANY_FILES, Queue, Source};
 use super::table::Table;

@@ -67,6 +67,8 @@ choice! {
         DayFirst,
         /// 2 January
         MonthFirst,
+        /// 24/01/02 is 2 January 2024
+        YearFirst,
     }
 }
 

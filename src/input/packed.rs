@@ -1,6 +1,7 @@
 //! Files that are not plain text: gzip, which is unpacked, and containers.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 use flate2::bufread::GzDecoder;
 
@@ -14,6 +15,11 @@ pub(super) const PARQUET_MAGIC: &[u8] = b"PAR1\x15";
 
 pub(super) fn is_container(start: &[u8]) -> bool {
     [ZIP_MAGIC, COMPOUND_MAGIC, PARQUET_MAGIC].iter().any(|magic| start.starts_with(magic))
+}
+
+/// The bytes of a file as it lies on disk; 0 if it cannot be asked.
+pub(super) fn size(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
 }
 
 /// The most bytes that a packed file of this size may expand to.

@@ -96,15 +96,21 @@ fn class_level(files: &[Entry]) -> Option<usize> {
             break;
         }
         under_date = names.iter().all(|name| is_date(name, under_date));
-        if names.len() > 1 && !under_date && !names.iter().all(|name| is_split(name)) {
+        if names.len() > 1 && !under_date && !are_splits(&names) {
             return Some(level);
         }
     }
     None
 }
 
-fn is_split(name: &str) -> bool {
-    name.split(|c: char| !c.is_alphabetic()).any(|word| SPLITS.iter().any(|split| word.eq_ignore_ascii_case(split)))
+/// Whether the names differ only by a word such as "train". "Test cricket" and "dev tools" do not.
+fn are_splits(names: &HashSet<&str>) -> bool {
+    let is_split = |word: &&str| SPLITS.iter().any(|split| word.eq_ignore_ascii_case(split));
+    let rest = |name: &&str| {
+        let words = name.split(|c: char| !c.is_alphabetic());
+        words.clone().any(|word| is_split(&word)).then(|| words.filter(|word| !is_split(word)).collect::<String>())
+    };
+    names.iter().map(rest).collect::<Option<HashSet<_>>>().is_some_and(|rests| rests.len() == 1)
 }
 
 /// A year, a date that starts or ends with one, or a month or day under one.

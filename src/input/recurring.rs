@@ -29,7 +29,7 @@ struct State {
     /// The first batch that is not loaded, and those after it that are.
     due: usize,
     loaded: BTreeSet<usize>,
-    guids: HashSet<(Arc<str>, String)>,
+    keys: HashSet<String>,
     /// The file in which each link was seen, or none if it leads to several items.
     links: HashMap<String, Option<String>>,
     ids: HashSet<String>,
@@ -70,15 +70,23 @@ impl Drop for Turn<'_> {
 impl State {
     /// Whether the item is new.
     fn enter(&mut self, FeedItem { feed, file, guid, .. }: FeedItem, document: &mut Document) -> bool {
-        // A guid such as 17 means something only within its feed.
-        let scope = |guid: &String| if guid.contains(':') { Arc::from("") } else { Arc::clone(&feed) };
-        if guid.as_ref().is_some_and(|guid| !self.guids.insert((scope(guid), guid.clone()))) {
-            return false;
-        }
         // Some feeds link every item to their front page.
         let link = document.url.as_ref().filter(|url| url.trim_end_matches('/').matches('/').count() != 2);
+        let headline = document.text.lines().next().unwrap_or_default();
+        let mut is_seen = |parts: &[&str]| !self.keys.insert(parts.join("\n"));
+        let recurs = match (&guid, link) {
+            (Some(guid), _) if guid.contains(':') => is_seen(&[guid]),
+            // A guid such as 17 means something only within its feed, and two feeds may have one title.
+            (Some(guid), _) => {
+                is_seen(&[&feed, guid, headline]) | is_seen(&[&feed, guid, link.map_or("", String::as_str)])
+            }
+            (None, link) => link.is_some_and(|link| is_seen(&[link, headline])),
+        };
+        if recurs {
+            return false;
+        }
         match link.map(|link| (link, self.links.get_mut(link))) {
-            Some((_, Some(Some(seen_in)))) if *seen_in != file || guid.is_none() => return false,
+            Some((_, Some(Some(seen_in)))) if *seen_in != file => return false,
             Some((_, Some(seen_in))) => *seen_in = None,
             Some((link, None)) => _ = self.links.insert(link.clone(), Some(file)),
             None => {}

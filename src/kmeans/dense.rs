@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::center::{Center, sum_by};
-use super::kernel::{CHUNK, vectorized};
+use super::kernel::CHUNK;
 use super::prefetch::prefetch;
 use super::space::Space;
 use super::sparse::SparseRows;
+use crate::support::simd::vectorized;
 
 pub(crate) struct DenseRows {
     values: Vec<f64>,

@@ -3,25 +3,16 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use super::lanes::Lanes;
+pub(crate) use super::lanes::MOST_LANES;
+
 /// Rows per task. It is fixed, so sums over tasks have one order on any number of threads.
 pub(crate) const CHUNK: usize = 256;
-
-/// The most clusters whose sums stay in registers together.
-pub(crate) const MOST_LANES: usize = 64;
 
 /// The narrowest kernel that holds `clusters`, or the widest.
 pub(crate) fn lanes_for(clusters: usize) -> usize {
     [8, 16, 24, 32, 48].into_iter().find(|&lanes| clusters <= lanes).unwrap_or(MOST_LANES)
 }
-
-/// Compiles `$body` for each instruction set and runs the best one that this CPU has.
-/// The functions that it calls must be `#[inline(always)]`.
-macro_rules! vectorized {
-    ($simd:pat => $body:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
-    };
-}
-pub(crate) use vectorized;
 
 /// Runs `$body` vectorized, with the constant `LANES` set to a value of [`lanes_for`].
 macro_rules! with_lanes {
@@ -32,11 +23,11 @@ macro_rules! with_lanes {
         match $lanes {
             $($width => {
                 const LANES: usize = $width;
-                $crate::kmeans::kernel::vectorized!($simd => $body)
+                $crate::support::simd::vectorized!($simd => $body)
             })*
             _ => {
                 const LANES: usize = $crate::kmeans::kernel::MOST_LANES;
-                $crate::kmeans::kernel::vectorized!($simd => $body)
+                $crate::support::simd::vectorized!($simd => $body)
             }
         }
     };
@@ -77,46 +68,40 @@ impl Table {
     }
 }
 
-/// Σ factor × cells in every lane, over the rising terms that the table has. `cell` makes both from
-/// a term's row of the table and its weight.
+/// The sum of `addend` over the rising terms that the table has. It is given a term's line of the table and its weight.
 #[inline(always)]
-pub(crate) fn weighted_sums<const LANES: usize>(
+pub(super) fn sum_over_terms<S: Simd, const LANES: usize>(
+    simd: S,
     table: &[[f32; LANES]],
-    terms: &[u32],
-    weights: &[f32],
-    cell: impl Fn(&[f32; LANES], f32) -> ([f32; LANES], f32),
-) -> [f32; LANES] {
-    let mut sums = [0.0; LANES];
+    (terms, weights): (&[u32], &[f32]),
+    addend: impl Fn(Lanes<S, LANES>, f32) -> Lanes<S, LANES>,
+) -> Lanes<S, LANES> {
+    let mut sums = Lanes::splat(simd, 0.0);
     let mut done = 0;
     // Two terms at a time, which halves the chain of additions that each must wait for.
     for (terms, weights) in terms.as_chunks::<2>().0.iter().zip(weights.as_chunks::<2>().0) {
         let (Some(first), Some(second)) = (table.get(terms[0] as usize), table.get(terms[1] as usize)) else { break };
-        let ((first, first_factor), (second, second_factor)) = (cell(first, weights[0]), cell(second, weights[1]));
-        for lane in 0..LANES {
-            sums[lane] += first_factor * first[lane] + second_factor * second[lane];
-        }
+        sums = sums + (addend(Lanes::load(simd, first), weights[0]) + addend(Lanes::load(simd, second), weights[1]));
         done += 2;
     }
-    if let (Some(row), Some(&weight)) = (terms.get(done).and_then(|&term| table.get(term as usize)), weights.get(done))
+    if let (Some(line), Some(&weight)) = (terms.get(done).and_then(|&term| table.get(term as usize)), weights.get(done))
     {
-        let (last, factor) = cell(row, weight);
-        for lane in 0..LANES {
-            sums[lane] += factor * last[lane];
-        }
+        sums = sums + addend(Lanes::load(simd, line), weight);
     }
     sums
 }
 
 /// A sparse row's dot product with every lane of the table.
 #[inline(always)]
-pub(crate) fn dots<const LANES: usize>(table: &[[f32; LANES]], terms: &[u32], weights: &[f32]) -> [f32; LANES] {
-    weighted_sums(
+pub(super) fn dots<const LANES: usize>(simd: impl Simd, table: &[[f32; LANES]], row: (&[u32], &[f32])) -> [f32; LANES] {
+    sum_over_terms(
+        simd,
         table,
-        terms,
-        weights,
+        row,
         #[inline(always)]
-        |row, weight| (*row, weight),
+        |line, weight| line * weight,
     )
+    .to_array()
 }
 
 /// A bit for each of the values that is at most `limit`. The length is a multiple of 8, up to 64.

@@ -6,12 +6,14 @@ mod bisect;
 mod center;
 mod dense;
 mod kernel;
+mod lanes;
 mod lloyd;
 mod merge;
 mod params;
 mod prefetch;
 mod random;
 mod restarts;
+mod rough_count;
 pub(crate) mod scores;
 mod seeding;
 mod space;
@@ -103,7 +105,7 @@ pub(crate) fn check<S: Space>(space: &S, params: &Params) -> Result<(), KMeansEr
 
 /// About how many bytes the rows and a fit of them take at the peak.
 pub(crate) fn memory_needed(space: &impl Space, params: &Params) -> u64 {
-    let entries = space.as_text().map_or(space.len() * space.width(), |text| text.weights().len()) as u64;
+    let entries = space.as_text().map_or(space.len() * space.width(), |text| text.terms().len()) as u64;
     let k = params.k as u64;
     // A centroid holds no more than its members do, and in text about half of that.
     let full = k * space.width() as u64;
@@ -112,5 +114,5 @@ pub(crate) fn memory_needed(space: &impl Space, params: &Params) -> u64 {
     // Text keeps a sum for each term and a bound for each row: by cluster while they are few, and then by group.
     let lanes = if params.k <= kernel::MOST_LANES { kernel::lanes_for(params.k) } else { term_index::GROUPS } as u64;
     let tables = space.as_text().map_or(0, |text| lanes * (12 * text.width() + 4 * text.len()) as u64);
-    12 * entries + 300 * space.len() as u64 + 40 * centroid_entries + 8 * pairs + tables
+    9 * entries + 300 * space.len() as u64 + 40 * centroid_entries + 8 * pairs + tables
 }

@@ -20,8 +20,12 @@ pub(super) fn fetching<T>(
     items.iter().enumerate().map(
         #[inline(always)]
         move |(at, item)| {
-            items.get(at + lead).inspect(|later| fetch(later));
-            items.get(at + AHEAD / 2).inspect(|soon| follow(soon));
+            if let Some(later) = items.get(at + lead) {
+                fetch(later);
+            }
+            if let Some(soon) = items.get(at + AHEAD / 2) {
+                follow(soon);
+            }
             item
         },
     )
@@ -37,15 +41,21 @@ pub(super) fn prefetch<T>(cells: *const T, at: usize, lines: usize) {
 
 /// The last of a long row's terms.
 #[inline(always)]
-pub(super) fn rare(terms: &[u32]) -> impl Iterator<Item = usize> {
-    terms.last_chunk::<RARE_TERMS>().into_iter().flatten().map(|&term| term as usize)
+pub(super) fn rare(terms: &[u32]) -> &[u32] {
+    terms.last_chunk::<RARE_TERMS>().map_or(&[], |terms| terms)
 }
 
 /// Starts bringing in the [`rare`] terms' rows of a table.
 #[inline(always)]
 pub(super) fn prefetch_rare(table: &[f32], lanes: usize, terms: &[u32]) {
-    rare(terms)
-        .for_each(|term| prefetch(table.as_ptr(), term * lanes, (lanes * size_of::<f32>()).div_ceil(CACHE_LINE)));
+    for &term in rare(terms) {
+        prefetch_line(table, lanes, term);
+    }
+}
+
+#[inline(always)]
+pub(super) fn prefetch_line(table: &[f32], lanes: usize, term: u32) {
+    prefetch(table.as_ptr(), term as usize * lanes, (lanes * size_of::<f32>()).div_ceil(CACHE_LINE));
 }
 
 #[cfg(target_arch = "x86_64")]

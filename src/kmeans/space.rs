@@ -5,8 +5,9 @@ use std::hash::{BuildHasher, Hasher};
 use rayon::prelude::*;
 
 use super::center::Center;
-use super::kernel::{CHUNK, MOST_LANES, two_least, vectorized};
+use super::kernel::{CHUNK, MOST_LANES, two_least};
 use super::sparse::SparseRows;
+use crate::support::simd::vectorized;
 
 /// The label of a row that is in no cluster yet.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -3,7 +3,7 @@
 use super::center::Center;
 use super::prefetch::prefetch;
 use super::space::Space;
-use super::sparse::SparseRows;
+use super::sparse::{SparseRows, square_of};
 use super::term_index::{Groups, TermIndex};
 
 impl Space for SparseRows {
@@ -15,7 +15,7 @@ impl Space for SparseRows {
     }
 
     fn width(&self) -> usize {
-        self.counts().cols()
+        self.width
     }
 
     fn entries(&self, row: usize) -> impl Iterator<Item = (u32, f64)> {
@@ -26,8 +26,8 @@ impl Space for SparseRows {
     #[inline(always)]
     fn fetch(&self, row: usize) {
         // Seven lines hold a usual article, and a fixed count is no loop whose end must be guessed.
-        prefetch(self.counts().indices().as_ptr(), self.span(row).start, 7);
-        prefetch(self.weights().as_ptr(), self.span(row).start, 7);
+        prefetch(self.terms.as_ptr(), self.span(row).start, 7);
+        prefetch(self.weights.as_ptr(), self.span(row).start, 7);
     }
 
     #[inline(always)]
@@ -40,8 +40,10 @@ impl Space for SparseRows {
     }
 
     fn directions(&self) -> Self {
-        let unit = |row| self.entries(row).map(move |(_, weight)| (weight / self.square(row).sqrt()) as f32);
-        Self::new(self.counts().clone(), (0..self.len()).flat_map(unit).collect())
+        self.clone().reweighed(&|_, weights| {
+            let length = square_of(weights).sqrt();
+            weights.iter_mut().for_each(|weight| *weight = (f64::from(*weight) / length) as f32);
+        })
     }
 
     fn as_text(&self) -> Option<&SparseRows> {

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::center::{Center, Mass};
-use super::kernel::{MOST_LANES, Table, dots, lanes_for, vectorized, with_lanes};
+use super::kernel::{MOST_LANES, Table, dots, lanes_for, with_lanes};
 use super::params::Metric;
 use super::prefetch::prefetch;
 use crate::support::counts::document_frequencies;
+use crate::support::simd::vectorized;
 
 /// A term gets a dense row when more than one centroid in this many holds it.
 const DENSE_FROM_ONE_IN: usize = 9;
@@ -174,7 +176,7 @@ impl TermIndex {
     pub(super) fn distances(&self, rows: &[Query], out: &mut Vec<f32>) -> usize {
         let line = self.slopes.len();
         out.resize(rows.len() * line, 0.0);
-        with_lanes!(self.lanes, _ => dense_dots::<LANES>(self, rows, out));
+        with_lanes!(self.lanes, simd => dense_dots::<LANES>(simd, self, rows, out));
         vectorized!(_ => for (&Query { row, square, groups }, cells) in rows.iter().zip(out.chunks_exact_mut(line)) {
             let rare = self.rare_entries(row);
             // Asked for together, the lists come from memory together.
@@ -234,7 +236,7 @@ impl TermIndex {
 
 /// Takes one panel at a time, which then stays in the cache for all the rows.
 #[inline(always)]
-fn dense_dots<const LANES: usize>(index: &TermIndex, rows: &[Query], out: &mut [f32]) {
+fn dense_dots<const LANES: usize>(simd: impl Simd, index: &TermIndex, rows: &[Query], out: &mut [f32]) {
     let (table, _) = index.panels.cells().as_chunks::<LANES>();
     let (out, _) = out.as_chunks_mut::<LANES>();
     let panel_count = index.slopes.len() / LANES;
@@ -242,7 +244,7 @@ fn dense_dots<const LANES: usize>(index: &TermIndex, rows: &[Query], out: &mut [
         let table = &table[panel * index.dense_terms..][..index.dense_terms];
         let group = 1 << (panel * LANES / index.group_size);
         for (at, query) in rows.iter().enumerate().filter(|(_, query)| query.groups & group != 0) {
-            out[at * panel_count + panel] = dots(table, query.row.0, query.row.1);
+            out[at * panel_count + panel] = dots(simd, table, query.row);
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::topics::Topics;
 /// Fitted topics, which can assign new documents and be saved.
 pub struct Model {
     pub(crate) settings: Settings,
+    pub(crate) chosen: Chosen,
     pub(crate) vectorizer: Vectorizer,
     pub(crate) topics: Topics,
     /// These three are in the order of the topics' ids.
@@ -21,12 +22,20 @@ pub struct Model {
     pub(super) familiarity: OnceLock<Familiarity>,
 }
 
+/// The settings that were left to the data.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chosen {
+    pub k: bool,
+    pub min_df: bool,
+}
+
 impl Model {
     pub(crate) fn new(settings: Settings, vectorizer: Vectorizer, topics: Topics, clusters: &[Cluster]) -> Self {
         // A model holds nothing of the articles, not even their ids.
         let bare = |subtopic: &Subtopic| Subtopic { examples: Vec::new(), ..subtopic.clone() };
         Self {
             settings,
+            chosen: Chosen::default(),
             vectorizer,
             topics,
             names: clusters.iter().map(|cluster| cluster.name.clone()).collect(),
@@ -50,6 +59,16 @@ impl Model {
     /// The settings of its fit.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The same, but what its own data decided is left for the next data to decide.
+    pub fn settings_for_refit(&self) -> Settings {
+        let Settings { k, min_df, .. } = self.settings;
+        Settings {
+            k: k.filter(|_| !self.chosen.k),
+            min_df: min_df.filter(|_| !self.chosen.min_df),
+            ..self.settings.clone()
+        }
     }
 
     /// What it was fitted on, and so what it can assign.

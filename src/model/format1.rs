@@ -74,6 +74,7 @@ pub(super) fn read(header: &str, bytes: &[u8]) -> Result<Model, Flaw> {
     let (names, subtopics) = (Namer::name_all(&top_terms), vec![Vec::new(); ids.len()]);
     Ok(Model {
         settings,
+        chosen: Default::default(),
         vectorizer,
         topics: Topics::new(centers, ids, None),
         names,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use safetensors::tensor::{Dtype, SafeTensorError, SafeTensors, TensorView};
 use serde::{Deserialize, Serialize};
 
-use super::fitted::Model;
+use super::fitted::{Chosen, Model};
 use super::stored::{self, Flaw, HEADER_KEY, StoredCenter, StoredFrame, StoredSettings, StoredTerm, numbers, require};
 use super::stored_text::StoredText;
 use crate::analysis::Subtopic;
@@ -24,6 +24,9 @@ const CHECKSUM: &str = "checksum";
 struct Header {
     format: u64,
     settings: FileSettings,
+    /// The names of the settings that were left to the data.
+    #[serde(default)]
+    chosen: Vec<String>,
     input: Input,
     /// In the order of the fit. In the tensors, each one's center is followed by those of its subtopics.
     clusters: Vec<Group>,
@@ -127,7 +130,9 @@ pub(super) fn write(model: &Model) -> Result<Vec<u8>, SafeTensorError> {
         story_days,
         topics,
     };
-    let header = serde_json::to_string(&Header { format: FORMAT, settings, input, clusters })?;
+    let chosen = [("k", model.chosen.k), ("min_df", model.chosen.min_df)].into_iter();
+    let chosen = chosen.filter(|&(_, is_chosen)| is_chosen).map(|(name, _)| name.to_owned()).collect();
+    let header = serde_json::to_string(&Header { format: FORMAT, settings, chosen, input, clusters })?;
     let views = tensors
         .iter()
         .map(|(name, kind, bytes)| Ok((*name, TensorView::new(*kind, vec![bytes.len() * 8 / kind.bitsize()], bytes)?)));
@@ -181,5 +186,7 @@ pub(super) fn read(header: &str, bytes: &[u8]) -> Result<Model, Flaw> {
     let (ids, described) = stored::by_id::<(_, _, Vec<_>)>(described)?;
     let (names, top_terms, subtopics) = described.into_iter().collect();
     let topics = Topics::new(centers, ids, settings.subtopics.then_some(parts));
-    Ok(Model { settings, vectorizer, topics, names, top_terms, subtopics, familiarity: Default::default() })
+    let is_chosen = |name: &str| header.chosen.iter().any(|chosen| chosen == name);
+    let chosen = Chosen { k: is_chosen("k"), min_df: is_chosen("min_df") };
+    Ok(Model { settings, chosen, vectorizer, topics, names, top_terms, subtopics, familiarity: Default::default() })
 }

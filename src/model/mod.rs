@@ -8,4 +8,5 @@ mod format2;
 mod stored;
 mod stored_text;
 
+pub(crate) use fitted::Chosen;
 pub use fitted::Model;

@@ -72,7 +72,7 @@ impl StoredText {
 
     pub fn vocabulary(self, tensors: &SafeTensors, width: usize, user_dict: Vec<String>) -> Result<Vocabulary, Flaw> {
         let Self { rules, languages, stop_lists, stop_words, stop_phrases, counts_characters, boilerplate } = self;
-        require(rules == RULES_VERSION, "its terms were made by later text rules; upgrade newsclust")?;
+        require(rules <= RULES_VERSION, "its terms were made by later text rules; upgrade newsclust")?;
         let (stems, words) = stems_and_words(tensors, width)?;
         let list = |StoredStopList { language, words, markers }| StopList { language, words, markers };
         let stop_lists = stop_lists.into_iter().map(list).collect();
@@ -83,7 +83,7 @@ impl StoredText {
 
 #[cfg(test)]
 #[test]
-fn terms_made_by_other_text_rules_are_refused() {
+fn terms_made_by_later_text_rules_are_refused() {
     let (stems, words) = (["bank"].into_iter().collect(), ["banks"].into_iter().collect());
     let vocabulary =
         Vocabulary { rules: TermRules::default(), user_dict: Vec::new(), boilerplate: Vec::new(), stems, words };

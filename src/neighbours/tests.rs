@@ -9,9 +9,7 @@ fn sparse(dense: &[Vec<f32>]) -> SparseRows {
         let (terms, weights): (Vec<u32>, Vec<f32>) = (0..).zip(row).filter(|&(_, &weight)| weight > 0.0).unzip();
         counts.push_row(terms.into_iter(), &weights);
     }
-    let counts = counts.build(dense[0].len());
-    let weights = counts.data().to_vec();
-    SparseRows::new(counts, weights)
+    SparseRows::unweighted(counts.build(dense[0].len()))
 }
 
 #[test]

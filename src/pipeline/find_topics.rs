@@ -10,6 +10,7 @@ use crate::settings::{Settings, SettingsError};
 use crate::support::ids::{DocId, TopicId};
 use crate::support::memory;
 use crate::support::message::{Message, Setting, message};
+use crate::topics::refit::Heir;
 use crate::topics::seeded::Anchors;
 use crate::topics::{self, Sweep, Topics, refit, subtopics};
 
@@ -35,14 +36,16 @@ impl Job<'_> {
         settings: &mut Settings,
     ) -> Result<Found, Error> {
         let (given_k, mut sweep, mut labels) = (self.given_k(settings)?, None, None);
+        let earlier_k = if let Start::Model(model) = self.start { model.k() } else { 0 };
         let k = match given_k {
             Some(k) => k,
             None => {
                 self.progress.begin("choosing k", None);
-                let least = settings.merge_to.unwrap_or(2).max(settings.topics.len());
+                let least = settings.merge_to.unwrap_or(2).max(settings.topics.len()).max(earlier_k);
                 let params = Params { merge_to: None, ..settings.kmeans(least) };
                 let choice = topics::choose_k(space, least, params, self.progress)?;
-                let k = choice.suggested[0];
+                // With too few rows for the earlier topics, the fit says so.
+                let k = choice.suggested[0].max(earlier_k);
                 sweep = Some(in_input_units(choice, dataset));
                 self.watch.lap("sweep");
                 k
@@ -72,8 +75,8 @@ impl Job<'_> {
         let fit = match space.as_text().zip(dataset.vectorizer.text()).filter(|_| own > 0) {
             None => unguided(labels)?,
             Some((rows, text)) => {
-                let (mut anchors, wanted) =
-                    (Anchors::find(&settings.topics, text, rows, &params)?, given_k.map(|k| k - own));
+                let mut anchors = Anchors::find(&settings.topics, text, rows, &params)?;
+                let wanted = (given_k.is_some() || earlier.is_some()).then(|| k - own);
                 warnings.append(&mut anchors.warnings);
                 let clusters = if wanted == Some(0) { Vec::new() } else { unguided(labels)?.run.centers };
                 anchors.fit(rows, anchors.others(clusters, wanted, rows.width()), &params, self.progress)?
@@ -90,7 +93,7 @@ impl Job<'_> {
         let (ids, changes) = match &earlier {
             Some((model, old)) => {
                 let heirs = refit::inherit(&run, old, own, space);
-                (heirs.iter().map(|&(id, _)| id).collect(), Some(changes(model, &heirs, &mut names)))
+                (heirs.iter().map(|heir| heir.id).collect(), Some(changes(model, &heirs, &mut names)))
             }
             None => {
                 let others =
@@ -109,7 +112,7 @@ impl Job<'_> {
         Ok(Found { topics, names, changes, tree, sweep, iterations, stop_reason, wcss, warnings })
     }
 
-    /// The settings' k or, if they leave it open, the start's.
+    /// The settings' k or, if they leave it open, that of the given clusters.
     fn given_k(&self, settings: &Settings) -> Result<Option<usize>, Error> {
         let (clusters, left) = match &self.start {
             Start::Fresh => return Ok(settings.k),
@@ -122,24 +125,25 @@ impl Job<'_> {
         };
         match left {
             Some(k) if k < clusters => Err(Error::StartTooWide { clusters, k }),
-            _ => Ok(settings.k.or(Some(clusters.max(settings.topics.len())))),
+            _ => Ok(settings.k.or(matches!(self.start, Start::Clusters(_)).then_some(clusters))),
         }
     }
 }
 
 /// For each topic whether it is new, and the model's topics that ended. Those that are kept get their old names.
-fn changes(model: &Model, heirs: &[(TopicId, bool)], given: &mut GivenNames) -> (Vec<bool>, Vec<GoneTopic>) {
-    let mut is_new = vec![true; heirs.len()];
+fn changes(model: &Model, heirs: &[Heir], given: &mut GivenNames) -> (Vec<bool>, Vec<GoneTopic>) {
+    let (mut is_new, mut has_ended) = (vec![true; heirs.len()], vec![true; model.k()]);
     given.names.resize(heirs.len(), None);
-    for &(id, is_kept) in heirs.iter().filter(|(id, _)| id.index() < model.k()) {
-        let name = &model.names()[id.index()];
+    for &Heir { id, continues } in heirs {
         // One of the user's topics goes by its name, however its articles have changed.
-        is_new[id] = !is_kept && given.names[id].as_ref() != Some(name);
-        if is_kept && !given.names.iter().flatten().any(|other| other == name) {
-            given.names[id].get_or_insert_with(|| name.clone());
+        let namesake = model.names().iter().position(|name| given.names[id].as_ref() == Some(name));
+        let Some(old) = namesake.or(continues) else { continue };
+        (is_new[id], has_ended[old]) = (false, false);
+        if !given.names.iter().flatten().any(|other| *other == model.names()[old]) {
+            given.names[id].get_or_insert_with(|| model.names()[old].clone());
         }
     }
-    let ended = (0..).zip(model.names()).filter(|&(id, _)| is_new[id as usize]);
+    let ended = (0..).zip(model.names()).filter(|&(id, _)| has_ended[id as usize]);
     let gone: Vec<GoneTopic> = ended.map(|(id, name)| GoneTopic { id, name: name.clone() }).collect();
     given.retired = gone.iter().map(|topic| topic.name.clone()).collect();
     (is_new, gone)

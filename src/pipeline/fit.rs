@@ -2,14 +2,14 @@
 
 use super::find_topics::Found;
 use super::job::Job;
-use crate::analysis::layout::Clustering;
+use crate::analysis::layout::{self, Clustering};
 use crate::analysis::{self, Description, Outcome, Placed, Summary};
 use crate::error::Error;
 use crate::features::Documents;
 use crate::features::vocabulary::AllTerms;
 use crate::features::{Dataset, Rows, TextSample, with_space};
 use crate::input::Input;
-use crate::model::Model;
+use crate::model::{Chosen, Model};
 use crate::settings::Settings;
 use crate::stories::{self, Stories};
 use crate::support::ids::DocId;
@@ -28,6 +28,7 @@ pub struct Fit {
     pub outcome: Outcome,
     /// What assigns new documents to the same clusters.
     pub model: Model,
+    /// Only those that a map may show.
     rows: Rows,
     document_of: Vec<DocId>,
     texts: TextSample,
@@ -43,16 +44,20 @@ impl Fit {
 impl Job<'_> {
     /// Clusters the input.
     pub fn fit<'i>(mut self, input: impl Into<Input<'i>>) -> Result<Fit, Error> {
-        let (mut settings, dataset) = self.prepare(input.into(), self.settings)?;
+        let (mut settings, mut dataset) = self.prepare(input.into(), self.settings)?;
         let found = with_space!(&dataset.rows, space => self.find_topics(space, &dataset, &mut settings))?;
         let Found { topics, names, changes, tree, sweep, iterations, stop_reason, wcss, warnings } = found;
+        if let Rows::Sparse(rows) = &mut dataset.rows {
+            rows.forget_counts();
+        }
 
         self.progress.begin("describing", None);
         let placements = topics.place(&dataset.rows);
         let Description { mut clusters, scores, tree, calendar } = with_space!(&dataset.rows, space => {
             analysis::describe(space, &dataset, &topics, &placements, tree.as_ref(), names, &settings)
         })?;
-        let placed = Placed { placements: of_documents(placements, &dataset), novelties: Vec::new() };
+        let placed = Placed { placements: of_documents(&placements, &dataset), novelties: Vec::new() };
+        dataset.retain_rows(&layout::drawable_rows(&dataset, placements, topics.len()));
         let Dataset { documents, rows, document_of, vectorizer, texts, all_terms, kept_columns, skipped, mut remarks } =
             dataset;
         let stories = self.find_stories(all_terms, &documents, &placed, "describe")?;
@@ -71,7 +76,8 @@ impl Job<'_> {
         remarks.warnings.extend(warnings);
         remarks.timings = self.watch.laps;
         let boilerplate = vectorizer.text().map(|text| text.vocabulary.boilerplate.clone()).unwrap_or_default();
-        let model = Model::new(settings.clone(), vectorizer, topics, &clusters);
+        let mut model = Model::new(settings.clone(), vectorizer, topics, &clusters);
+        model.chosen = Chosen { k: sweep.is_some(), min_df: self.settings.min_df.is_none() };
         let outcome = Outcome {
             settings,
             summary,
@@ -110,9 +116,9 @@ impl Job<'_> {
 }
 
 /// From a placement for each row, one for each document. A copy has its original's.
-fn of_documents(of_rows: Vec<Placement>, dataset: &Dataset) -> Vec<Option<Placement>> {
+fn of_documents(of_rows: &[Placement], dataset: &Dataset) -> Vec<Option<Placement>> {
     let mut placements = vec![None; dataset.documents.len()];
-    dataset.document_of.iter().zip(of_rows).for_each(|(&document, placement)| placements[document] = Some(placement));
+    dataset.document_of.iter().zip(of_rows).for_each(|(&document, &placement)| placements[document] = Some(placement));
     for (copy, original) in dataset.documents.originals.iter().enumerate() {
         if let Some(original) = *original {
             placements[copy] = placements[original];

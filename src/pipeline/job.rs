@@ -25,7 +25,7 @@ pub enum Start<'a> {
     Fresh,
     /// From the centroids of these clusters, given for each document.
     Clusters(Vec<Option<u32>>),
-    /// From an earlier model, whose surviving topics keep their numbers and names.
+    /// From an earlier model, whose surviving topics keep their numbers and names. With no k, it chooses at least as many.
     Model(&'a Model),
 }
 

@@ -14,6 +14,7 @@ use crate::features::{Documents, Term};
 use crate::input::dates::Date;
 use crate::support::ids::{DocId, TopicId};
 use crate::support::least::least;
+use crate::support::tally::tally;
 
 const TOP_TERMS: usize = 10;
 
@@ -143,10 +144,4 @@ fn make_unique<'a>(ids: impl Iterator<Item = &'a mut String>) {
         uses.insert(id.clone(), number);
         *id = format!("{id}#{number}");
     }
-}
-
-fn tally<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
-    let mut counts = BTreeMap::new();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
-    counts
 }

@@ -9,4 +9,6 @@ pub(crate) mod least;
 pub(crate) mod memory;
 pub(crate) mod message;
 pub(crate) mod progress;
+pub(crate) mod simd;
 pub(crate) mod stopwatch;
+pub(crate) mod tally;

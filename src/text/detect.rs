@@ -95,7 +95,8 @@ fn language_of(words: &[&str], guess: Option<&'static str>) -> Option<&'static s
     let listed = |code| codes().position(|other| other == code).map_or(0, |at| counts[at]);
     // Lists of English names and jargon pass for other languages, but lack their small words.
     let has_own_words = |code| listed(code) > listed("en").max(1) && listed(code) * 2 > guess.map_or(0, listed);
-    let has_own_letters = |code| found.is_reliable() && !text.is_ascii() && listed(code) >= listed("en");
+    let has_accents = text.contains(|letter: char| ('À'..'\u{2000}').contains(&letter));
+    let has_own_letters = |code| found.is_reliable() && has_accents && listed(code) >= listed("en");
     // The detector lacks some languages, and names another.
     let is_plain = |code| script_of(code) == found.script() && listed(code) * 5 > words.len() && has_own_words(code);
     match (detected, guess) {

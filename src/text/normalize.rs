@@ -29,7 +29,9 @@ pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
             let end = text[end..].bytes().enumerate().position(is_end).map_or(text.len(), |length| end + length);
             normal.push_str(&text[done..start]);
             let from = normal.len();
-            normalizer.normalize_to(&text[start..end], &mut normal).expect("a string takes any text");
+            // These would become letters of the word before them.
+            let stretch = text[start..end].replace(['™', '℠'], " ");
+            normalizer.normalize_to(&stretch, &mut normal).expect("a string takes any text");
             if memchr::memchr(0xE0, &normal.as_bytes()[from..]).is_some() {
                 let mend = |stretch: String, (parts, whole): &(&str, &str)| stretch.replace(parts, whole);
                 let mended = VOWEL_AM.iter().fold(normal.split_off(from), mend);

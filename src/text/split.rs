@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use fearless_simd::{Level, dispatch};
 use unicode_segmentation::UnicodeSegmentation;
 
 #[cfg(feature = "chinese")]
@@ -14,6 +13,7 @@ use super::chinese::Chinese;
 use super::edges::{Edges, is_negation};
 use super::simplified::simplified;
 use super::unspaced::{Writing, is_han, is_kana, is_thai_like, split_by_dictionary, starts_common_han};
+use crate::support::simd::vectorized;
 
 /// In Chinese that is already split, a run of more bytes than this, which is seven characters, was missed.
 const LONGEST_SPACED_WORD: usize = 21;
@@ -95,7 +95,7 @@ impl Splitter {
         };
         // Japanese words and listed ones mix Han with other scripts.
         let han_apart = writing != Writing::Japanese && whole_words.is_none();
-        dispatch!(Level::new(), simd => edges.find(simd, text.as_bytes(), han_apart));
+        vectorized!(simd => edges.find(simd, text.as_bytes(), han_apart));
 
         let mut pass = Pass { splitter: self, text, writing, words };
         let mut line_start = 0;

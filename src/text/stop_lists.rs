@@ -76,6 +76,7 @@ fn added(code: &str) -> &'static str {
         "el" => GREEK,
         "en" => MORE_ENGLISH,
         "mr" => "किंवा त्यांनी त्यांना यांनी यांना यांच्या त्यांच्या करण्यात पर्यंत मध्ये साठी असल्याचे सांगितले",
+        "ms" => "kerana iaitu bahawa daripada sahaja selepas manakala beliau berkenaan mahu semasa turut",
         "sr" => SERBIAN,
         "tr" => TURKISH,
         "uk" => UKRAINIAN,
@@ -98,7 +99,7 @@ fn removed(code: &str) -> &'static str {
         "fa" => "جناح حق خدمات",
         "fr" => "été",
         "hi" => "घर वर्ग",
-        "id" => "bapak ibu bekerja kasus masalah",
+        "id" | "ms" => "bapak ibu bekerja kasus masalah",
         "mr" => "पाटील काम माहिती",
         "vi" => "con cây nhà người răng số",
         _ => "",
@@ -133,6 +134,8 @@ pub(super) fn function_words(code: &str) -> impl Iterator<Item = Cow<'static, st
         "ur" => (None, ""),
         // Serbian in Latin letters has the function words of Croatian.
         "sr" => (stop_words::lookup("hr"), ""),
+        // The Malay list is of common words, such as "economy" and "police". Indonesian has its function words.
+        "ms" => (stop_words::lookup("id"), ""),
         _ => (stop_words::lookup(code), ""),
     };
     let (removed, letters) = (removed(code).split(' ').collect::<Vec<_>>(), respelled(code));

@@ -4,7 +4,6 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 
 use crate::kmeans::{self, KMeansError, Metric, Params, Random, Space, SparseRows, centers_of};
-use crate::support::counts::Counts;
 use crate::support::progress::Progress;
 
 const LEAST_ADVANTAGE: f64 = 1.05;
@@ -46,8 +45,8 @@ fn gain(rows: &SparseRows, labels: &[u32], k: usize) -> f64 {
 
 /// Each term keeps its counts and weights, in other rows.
 fn shuffled(text: &SparseRows, random: &mut Random) -> SparseRows {
-    let (_, terms, counts) = text.counts().view().into_raw_storage();
-    let mut entries: Vec<(u32, u32, usize)> = terms.iter().enumerate().map(|(at, &term)| (0, term, at)).collect();
+    let mut entries: Vec<(u32, u32, usize)> =
+        text.terms().iter().enumerate().map(|(at, &term)| (0, term, at)).collect();
     entries.par_sort_unstable();
     for column in entries.chunk_by_mut(|a, b| a.1 == b.1) {
         let rows = rand::seq::index::sample(random, text.len(), column.len());
@@ -55,8 +54,6 @@ fn shuffled(text: &SparseRows, random: &mut Random) -> SparseRows {
     }
     entries.par_sort_unstable();
     let starts = (0..=text.len() as u32).map(|row| entries.partition_point(|entry| entry.0 < row)).collect();
-    let moved = |values: &[f32]| entries.iter().map(|&(.., at)| values[at]).collect();
-    let columns = entries.iter().map(|&(_, term, _)| term).collect();
-    let counts = Counts::new(text.counts().shape(), starts, columns, moved(counts));
-    SparseRows::new(counts, moved(text.weights())).without_zero_rows().directions()
+    let places: Vec<usize> = entries.iter().map(|&(.., at)| at).collect();
+    text.rearranged(starts, &places).without_zero_rows().directions()
 }

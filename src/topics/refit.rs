@@ -1,6 +1,6 @@
 //! Fits again from an earlier model, so that the topics that survive keep their numbers.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::placement::Topics;
 use crate::error::ModelError;
@@ -124,30 +124,40 @@ fn compare_points(run: &Run, old: &Carried, width: usize) -> Vec<Vec<(f64, bool)
     sum_dots(&run.centers, &old.centers, width).into_iter().zip(&run.centers).zip(spreads).map(compare).collect()
 }
 
-/// For each of the run's centers, its id and whether it is the old topic of that id.
+/// What a new cluster takes over.
+pub(crate) struct Heir {
+    pub id: TopicId,
+    /// The id of the old topic on the same subject.
+    pub continues: Option<usize>,
+}
+
+/// One for each of the run's centers, which are at least as many as the old ones.
 ///
-/// Centers are paired with old ones, the likest first, and those left over take the unused numbers.
-/// The first `fixed` are the user's own topics, which keep their places.
-pub(crate) fn inherit(run: &Run, old: &Carried, fixed: usize, space: &impl Space) -> Vec<(TopicId, bool)> {
+/// Centers are paired with old ones, the likest first, and take their numbers; the rest take the unused ones.
+/// The first `fixed` numbers belong to the user's own topics, which are the first centers.
+pub(crate) fn inherit(run: &Run, old: &Carried, fixed: usize, space: &impl Space) -> Vec<Heir> {
     let likeness = match space.as_text() {
         Some(_) => old.compare(&run.centers, space.width()),
         None => compare_points(run, old, space.width()),
     };
     let mut pairs = Vec::new();
-    for (at, olds) in likeness.iter().enumerate().skip(fixed) {
-        pairs.extend(olds.iter().enumerate().skip(fixed).map(|(was, &likeness)| (likeness, at, was)));
+    for (at, olds) in likeness.iter().enumerate() {
+        pairs.extend(olds.iter().enumerate().map(|(was, &(likeness, _))| (likeness, at, was)));
     }
-    pairs.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
-
-    let (mut heirs, mut taken) = (vec![None; run.centers.len()], vec![false; old.centers.len()]);
-    for at in 0..fixed {
-        heirs[at] = Some((TopicId(at as u32), likeness[at].get(at).is_some_and(|&(_, is_same)| is_same)));
-    }
-    for ((_, is_kept), at, was) in pairs {
-        if heirs[at].is_none() && !taken[was] {
-            (heirs[at], taken[was]) = (Some((TopicId(was as u32), is_kept)), true);
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut partners, mut is_paired) = (vec![None; run.centers.len()], vec![false; old.centers.len()]);
+    for (_, at, was) in pairs {
+        if partners[at].is_none() && !is_paired[was] {
+            (partners[at], is_paired[was]) = (Some(was), true);
         }
     }
-    let mut unused = (old.centers.len().max(fixed) as u32..).map(|id| (TopicId(id), false));
-    heirs.into_iter().filter_map(|heir| heir.or_else(|| unused.next())).collect()
+
+    let number = |at: usize| if at < fixed { Some(at) } else { partners[at].filter(|&was| was >= fixed) };
+    let used: HashSet<usize> = (0..partners.len()).filter_map(number).collect();
+    let mut unused = (0..).filter(|id| !used.contains(id));
+    let heir = |at: usize| {
+        let id = TopicId(number(at).or_else(|| unused.next())? as u32);
+        Some(Heir { id, continues: partners[at].filter(|&was| likeness[at][was].1) })
+    };
+    (0..partners.len()).filter_map(heir).collect()
 }

@@ -46,10 +46,7 @@ impl Anchors {
         let (mut phrases, mut phrases_of) = (Vec::new(), HashMap::<u32, Vec<usize>>::new());
         for (topic, NamedTopic { words, .. }) in topics.iter().enumerate() {
             for text in words {
-                let mut terms: Vec<u32> =
-                    counter.tokens(&mut state, text).words.iter().filter_map(|word| word.term).collect();
-                terms.sort_unstable();
-                terms.dedup();
+                let terms = counter.terms_of_phrase(&mut state, text);
                 terms.iter().for_each(|&term| phrases_of.entry(term).or_default().push(phrases.len()));
                 phrases.push(Phrase { text, topic, terms: terms.len() });
             }

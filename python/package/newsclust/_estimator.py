@@ -39,7 +39,7 @@ class NewsClust(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         Also groups the articles that report one event.
     story_similarity, story_days
         How alike the articles of a story must be, from 0 to 1, and the longest gap within one.
-    date_format : "day-first", "month-first" or None
+    date_format : "day-first", "month-first", "year-first" or None
         For dates such as 01/02/2024, if their column does not show which they are.
     random_state : int, RandomState or None
         An int gives the same clusters as the command's --seed, on any number of threads.
@@ -107,7 +107,7 @@ class NewsClust(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         stories: bool = False,
         story_similarity: float | Auto = "auto",
         story_days: int = 7,
-        date_format: Literal["day-first", "month-first"] | None = None,
+        date_format: Literal["day-first", "month-first", "year-first"] | None = None,
         random_state: int | np.random.RandomState | None = 0,
         init: Literal["auto", "voted", "k-means++", "kmeans++", "sample", "random", "range"] = "auto",
         n_init: int | Auto = "auto",
@@ -185,7 +185,7 @@ class NewsClust(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
         cluster numbers, from which the first centroids come.
         """
         earlier = getattr(self, "_model", None) if self.warm_start else None
-        settings = self._settings(start_has_k=earlier is not None)
+        settings = self._settings(earlier_k=0 if earlier is None else self.n_clusters_)
         # In a pipeline y is the last step's target, which may have many columns.
         about = _data.about(y if _data.is_column(y) else None, ids, dates, sources, urls, self.date_format)
         data, clusters = self._data(X, about, reset=True), None if start is None else _data.start(start)
@@ -338,8 +338,8 @@ class NewsClust(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin,
             check_is_fitted(self)
         return self._model
 
-    def _settings(self, start_has_k: bool = False) -> str:
-        return _settings.to_json(self.get_params(deep=False), start_has_k)
+    def _settings(self, earlier_k: int = 0) -> str:
+        return _settings.to_json(self.get_params(deep=False), earlier_k)
 
     def _place(self, X: Any) -> dict[str, Any]:
         return self._fitted().predict(self._data(X), "{}", self._threads_for(X))[0]

@@ -21,11 +21,10 @@ SKLEARN_INITS = {"k-means++": "kmeans++", "random": "sample"}
 MOST_THREADS = 1024
 
 
-def to_json(parameters: Mapping[str, Any], start_has_k: bool = False) -> str:
+def to_json(parameters: Mapping[str, Any], earlier_k: int = 0) -> str:
     settings = {name: _setting(name, value) for name, value in parameters.items() if name not in NOT_SETTINGS}
     if settings.get("n_clusters", 0) is None:
-        # The core takes "auto" to mean the start's k, if there is a start.
-        settings["n_clusters"] = len(settings["topics"]) if settings["topics"] and not start_has_k else "auto"
+        settings["n_clusters"] = max(len(settings["topics"]), earlier_k) if settings["topics"] else "auto"
     return json.dumps(settings)
 
 

@@ -8,11 +8,11 @@ use hashbrown::{HashMap, HashSet};
 use rand::SeedableRng;
 
 use super::outcome::Outcome;
-use crate::features::{Rows, TextSample, Vectorizer, with_space};
+use crate::features::{Dataset, Rows, TextSample, Vectorizer, with_space};
 use crate::kmeans::{NONE, Random, Space, draw, members};
 use crate::support::ids::DocId;
 use crate::support::least::least;
-use crate::topics::Topics;
+use crate::topics::{Placement, Topics};
 
 /// All of a finished fit that a map is drawn from.
 #[derive(Clone, Copy)]
@@ -123,6 +123,17 @@ pub(crate) fn own_terms(fit: Clustering, row: usize) -> Vec<(u32, f64)> {
 pub(crate) fn coordinates(fit: Clustering, row: usize) -> Option<Vec<f64>> {
     let frame = fit.vectorizer.frame()?;
     Some(with_space!(fit.rows, space => frame.point(space.entries(row))))
+}
+
+/// The rows that [`choose_entries`] can choose. The others are most of a large fit's memory.
+pub(crate) fn drawable_rows(dataset: &Dataset, placements: Vec<Placement>, topics: usize) -> Vec<u32> {
+    let mut is_seen = vec![false; topics];
+    let mut is_drawable = |document: DocId, placement: Placement| {
+        let is_first = !std::mem::replace(&mut is_seen[placement.topic], true);
+        is_first || dataset.vectorizer.text().is_none() || dataset.texts.get(document).is_some()
+    };
+    let rows = (0..).zip(dataset.document_of.iter().zip(placements));
+    rows.filter(|&(_, (&document, placement))| is_drawable(document, placement)).map(|(row, _)| row).collect()
 }
 
 /// Every document of `clusters` or of none or, if they are too many, one of each cluster and a sample of the rest.

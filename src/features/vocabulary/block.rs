@@ -6,6 +6,7 @@ use std::ops::Range;
 use hashbrown::HashSet;
 
 use super::interner::Strings;
+use super::word_list::{WordList, Words};
 use crate::text::{Spaces, endings, normalize};
 
 /// Headlines kept per document, in case the first turns out to be boilerplate.
@@ -19,7 +20,7 @@ pub(super) fn line_hash(line: &str) -> u64 {
 #[derive(Clone, Default)]
 pub(crate) struct Block {
     pub scanner: usize,
-    pub words: Vec<u32>,
+    pub words: WordList,
     /// For each line with a word: its hash, its end in `words`, and whether it is all capitals.
     pub(super) line_hashes: Vec<u64>,
     pub(super) line_ends: Vec<u32>,
@@ -54,7 +55,6 @@ pub(super) fn span(ends: &[u32], at: usize) -> Range<usize> {
 
 impl Block {
     pub(super) fn clear(&mut self) {
-        self.words.clear();
         self.line_hashes.clear();
         self.line_ends.clear();
         self.in_capitals.clear();
@@ -70,9 +70,9 @@ impl Block {
     }
 
     /// The hash and the words of each of a document's lines.
-    pub fn lines(&self, document: usize) -> impl Iterator<Item = (u64, &[u32])> + Clone {
+    pub fn lines(&self, document: usize) -> impl Iterator<Item = (u64, Words<'_>)> + Clone {
         span(&self.document_ends, document)
-            .map(|line| (self.line_hashes[line], &self.words[span(&self.line_ends, line)]))
+            .map(|line| (self.line_hashes[line], self.words.get(span(&self.line_ends, line))))
     }
 
     /// Where a document lies in `words`.

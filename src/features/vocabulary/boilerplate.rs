@@ -9,6 +9,7 @@ use super::lexicon::Lexicon;
 use super::recurring::{RAREST_LINE, Recurring};
 use super::scanner::Scanner;
 use super::sieve::STOPPED;
+use super::word_list::Words;
 use crate::text::is_han;
 
 const FEWEST_DOCUMENTS: usize = 5;
@@ -85,9 +86,9 @@ impl<'a> Search<'a> {
         sightings
     }
 
-    fn terms(&self, block: &Block, words: &'a [u32]) -> impl Iterator<Item = u32> + Clone + use<'a> {
+    fn terms(&self, block: &Block, words: Words<'a>) -> impl Iterator<Item = u32> + Clone + use<'a> {
         let terms = &self.lexicon.glossaries[block.scanner].terms;
-        words.iter().map(|&word| terms[word as usize]).filter(|&term| term != STOPPED)
+        words.map(|word| terms[word as usize]).filter(|&term| term != STOPPED)
     }
 
     /// The sightings of the lines that are boilerplate.
@@ -120,7 +121,7 @@ impl<'a> Search<'a> {
         // The terms that come with the line, and those of its own before them.
         let (mut shared, mut lead, mut own) = (Vec::new(), Vec::new(), 0);
         for (number, (hash, words)) in block.lines(document as usize).enumerate() {
-            let terms = self.terms(block, words);
+            let terms = self.terms(block, words.clone());
             match spread.get(&hash) {
                 // A site's footer is no part of a story that was reprinted there.
                 Some(&count) if count > holders * 2 => {}
@@ -143,10 +144,10 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a line is a third figures, or nearly all names and figures. A headline may be in capitals.
-    fn is_data(&self, block: &Block, words: &[u32], is_headline: bool) -> bool {
+    fn is_data(&self, block: &Block, words: Words, is_headline: bool) -> bool {
         let strings = self.scanners[block.scanner].words.strings();
         let starting =
-            |test: fn(char) -> bool| words.iter().filter(|&&word| strings.get(word as usize).starts_with(test)).count();
+            |test: fn(char) -> bool| words.clone().filter(|&word| strings.get(word as usize).starts_with(test)).count();
         let figures = starting(|first| !is_han(first) && first.is_numeric());
         figures * 3 >= words.len()
             || !is_headline
@@ -166,10 +167,10 @@ impl<'a> Search<'a> {
         ignored.flat_map(|((holders, _), _)| holders.iter().copied()).collect()
     }
 
-    fn ending_words(&self, (hash, block, document): Sighting) -> &'a [u32] {
+    fn ending_words(&self, (hash, block, document): Sighting) -> Words<'a> {
         let block = &self.blocks[block as usize];
         let ending = block.endings(document as usize).iter().find(|ending| ending.hash == hash);
-        ending.map_or(&[], |ending| &block.words[ending.words.start as usize..ending.words.end as usize])
+        block.words.get(ending.map_or(0..0, |ending| ending.words.start as usize..ending.words.end as usize))
     }
 
     fn ending_terms(&self, sighting: Sighting) -> Vec<u32> {
@@ -177,11 +178,11 @@ impl<'a> Search<'a> {
     }
 
     /// A headline's words before its endings.
-    fn headline(&self, block: &'a Block, document: usize) -> &'a [u32] {
-        let line = block.lines(document).next().map_or(&[][..], |(_, words)| words);
+    fn headline(&self, block: &'a Block, document: usize) -> Words<'a> {
+        let line = block.lines(document).next().map_or(0, |(_, words)| words.len());
         let start = block.word_span(document).start;
-        let length = block.endings(document).first().map_or(line.len(), |ending| ending.words.start as usize - start);
-        &line[..length.min(line.len())]
+        let length = block.endings(document).first().map_or(line, |ending| ending.words.start as usize - start);
+        block.words.get(start..start + length.min(line))
     }
 
     /// Whether the documents begin differently, and not with a mere name before a headline that they share.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::term_lists::TermLists;
 use super::{AllTerms, Block, Lexicon, Scanner};
 use crate::support::hash::mix;
+use crate::support::simd::vectorized;
 
 /// Terms in a shingle.
 const SHINGLE: usize = 3;
@@ -177,7 +178,7 @@ fn signature(shingles: impl Iterator<Item = u32>) -> Signature {
         factors
     };
     let mut least = [u32::MAX; 2 * BANDS];
-    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => for shingle in shingles {
+    vectorized!(_ => for shingle in shingles {
         for (least, factor) in least.iter_mut().zip(factors) {
             *least = shingle.wrapping_mul(factor).min(*least);
         }

@@ -1,5 +1,6 @@
 //! Reads new texts with a finished vocabulary.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -214,11 +215,20 @@ impl Counter {
 
     /// The text's words and their terms, just as [`Counter::count`] would count them.
     pub fn tokens(&self, state: &mut CounterState, text: &str) -> Tokens {
+        self.tokens_outside(&self.ignored_lines, state, text)
+    }
+
+    /// The distinct terms of a user's phrase. It is no line of an article, so it cannot be boilerplate.
+    pub fn terms_of_phrase(&self, state: &mut CounterState, phrase: &str) -> BTreeSet<u32> {
+        self.tokens_outside(&HashSet::new(), state, phrase).words.iter().filter_map(|word| word.term).collect()
+    }
+
+    fn tokens_outside(&self, boilerplate: &HashSet<u64>, state: &mut CounterState, text: &str) -> Tokens {
         let text = normalize(&markup::plain_text(text)).into_owned();
         let block = state.scanner.peek(&self.splitter, &text);
         self.learn_words(state);
         let (mut spans, mut terms) = (Vec::with_capacity(block.words.len()), Vec::with_capacity(block.words.len()));
-        self.sieve(&state.glossary).sift(&block, 0, &mut terms, |passage| {
+        Sieve { boilerplate, ..self.sieve(&state.glossary) }.sift(&block, 0, &mut terms, |passage| {
             spans.extend_from_slice(&state.scanner.split.words[passage.words.clone()]);
         });
         let token = |(span, term): (Range<u32>, u32)| Token {

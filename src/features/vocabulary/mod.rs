@@ -16,6 +16,7 @@ mod recurring;
 mod scanner;
 mod sieve;
 mod term_lists;
+mod word_list;
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -68,7 +69,7 @@ pub(crate) struct Counted {
     /// For each column, the rows that hold it.
     pub frequencies: Vec<u32>,
     pub headlines: Vec<String>,
-    /// For each document, the one that it copies.
+    /// For each document, the one that it copies. Empty unless copies are looked for.
     pub originals: Vec<Option<u32>>,
     /// If stories are wanted.
     pub all_terms: Option<AllTerms>,
@@ -125,13 +126,13 @@ pub(crate) fn count(
     let (mut lists, headlines): (Vec<_>, Vec<_>) = blocks.into_par_iter().map(strip).unzip();
     let headlines: Vec<String> = headlines.into_iter().flatten().collect();
 
-    let originals = originals.unwrap_or_else(|| vec![None; headlines.len()]);
+    let originals = originals.unwrap_or_default();
     if settings.dedup {
         let mut is_original = originals.iter().map(Option::is_none);
         lists.iter_mut().for_each(|list| list.retain(&mut is_original));
     }
 
-    let documents = originals.iter().filter(|original| original.is_none()).count();
+    let documents = headlines.len() - originals.iter().flatten().count();
     let frequencies = term_lists::frequencies(&lists, &lexicon.characters, lexicon.stems.len());
     let kept =
         Filter::new(settings).select(&frequencies, documents, 0, |term| sort_key(lexicon.stems.get(term as usize)))?;
@@ -164,10 +165,10 @@ fn excerpts(scanners: &[Scanner], blocks: &[Block]) -> Vec<String> {
     // The golden ratio's multiples never fall in step with a corpus that alternates its languages.
     let picked = |number: usize| (number as f64 * 0.618_033_988_749_895).fract() * documents as f64 <= EXCERPTS as f64;
     let excerpt = |(_, (block, document)): (usize, (&Block, usize))| {
-        let words = &block.words[block.word_span(document)];
-        let middle = words.iter().skip(words.len().saturating_sub(EXCERPT_WORDS) / 2).take(EXCERPT_WORDS);
+        let words = block.words.get(block.word_span(document));
+        let middle = words.clone().skip(words.len().saturating_sub(EXCERPT_WORDS) / 2).take(EXCERPT_WORDS);
         let strings = scanners[block.scanner].words.strings();
-        middle.map(|&word| strings.get(word as usize)).collect::<Vec<_>>().join(" ")
+        middle.map(|word| strings.get(word as usize)).collect::<Vec<_>>().join(" ")
     };
     all.enumerate().filter(|&(number, _)| picked(number)).map(excerpt).filter(|words| !words.is_empty()).collect()
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::block::{Block, Ending, OPENINGS, line_hash};
 use super::interner::Interner;
 use super::recurring::Recurring;
+use super::word_list::WordList;
 use crate::text::{Spaces, Split, Splitter, Writing, endings, is_in_capitals, markup, normalize, openings};
 
 /// A longer line is an article, not a footer.
@@ -26,7 +27,9 @@ pub(crate) struct Scanner {
     pub(super) recurring: Option<Recurring>,
     /// The document in hand.
     pub(super) split: Split,
+    /// The block in hand, and its words.
     block: Block,
+    numbers: Vec<u32>,
 }
 
 impl Scanner {
@@ -41,9 +44,9 @@ impl Scanner {
     pub fn scan(&mut self, splitter: &Splitter, texts: impl Iterator<Item: AsRef<str>>) -> Block {
         for text in texts {
             let plain = markup::plain_text(text.as_ref());
-            let first = self.block.words.len();
+            let first = self.numbers.len();
             let writing = self.add(splitter, &normalize(&plain));
-            for &word in &self.block.words[first..] {
+            for &word in &self.numbers[first..] {
                 self.uses[word as usize] = self.uses[word as usize].saturating_add(1);
             }
             for (line, headline) in
@@ -65,8 +68,9 @@ impl Scanner {
 
     fn take_block(&mut self) -> Block {
         // The growing buffers are kept for the next block; the copy has no room to spare.
-        let block = Block { scanner: self.number, ..self.block.clone() };
+        let block = Block { scanner: self.number, words: WordList::new(&self.numbers), ..self.block.clone() };
         self.block.clear();
+        self.numbers.clear();
         block
     }
 
@@ -88,7 +92,7 @@ impl Scanner {
 
         // A loop of its own has no branch that is hard to foresee, so its cache misses overlap.
         let spans = self.split.words.iter().map(|span| span.start as usize..span.end as usize);
-        self.block.words.extend(spans.map(|span| self.words.number_in(text, span)));
+        self.numbers.extend(spans.map(|span| self.words.number_in(text, span)));
         self.uses.resize(self.words.strings().len(), 0);
         writing
     }
@@ -99,7 +103,7 @@ impl Scanner {
         for (span, end) in &self.split.lines {
             let (line, words) = (text[span.clone()].trim(), end - std::mem::replace(&mut start, *end));
             let hash = line_hash(line);
-            block.line_ends.push((block.words.len() + end) as u32);
+            block.line_ends.push((self.numbers.len() + end) as u32);
             block.line_hashes.push(hash);
             block.in_capitals.push(words >= FEWEST_WORDS_IN_CAPITALS && is_in_capitals(line));
             if let Some(recurring) = self.recurring.as_mut().filter(|_| line.len() <= LONGEST_BOILERPLATE) {
@@ -111,8 +115,7 @@ impl Scanner {
     fn add_endings(&mut self, text: &str, line: usize, spaces: Spaces) {
         let (Range { start, end }, first) = (self.split.lines[line].0.clone(), self.block.endings.len());
         let word_at = |at: usize| {
-            (self.block.words.len() + self.split.words.partition_point(|word| (word.start as usize) < start + at))
-                as u32
+            (self.numbers.len() + self.split.words.partition_point(|word| (word.start as usize) < start + at)) as u32
         };
         for ending in endings(&text[start..end], spaces) {
             let words = word_at(ending.span.start)..word_at(ending.span.end);

@@ -4,6 +4,7 @@ use hashbrown::HashSet;
 
 use super::block::{Block, Passage};
 use super::interner::Strings;
+use super::word_list::Words;
 use crate::text::{Role, Terms};
 
 /// The term of a word that does not count.
@@ -44,12 +45,12 @@ impl Sieve<'_> {
     /// `visit` is shown each passage of those words.
     #[inline]
     pub fn sift(&self, block: &Block, document: usize, terms: &mut Vec<u32>, mut visit: impl FnMut(&Passage)) {
-        let roles = block.words[block.word_span(document)].iter().map(|&word| self.glossary.roles[word as usize]);
+        let roles = block.words.get(block.word_span(document)).map(|word| self.glossary.roles[word as usize]);
         let everywhere = self.rules.stop_list_for(roles) | if self.rules.has_phrases() { Role::IN_PHRASE } else { 0 };
         let mut phrase = String::new();
         block.for_each_passage(document, self.boilerplate, |passage| {
-            let (words, first) = (&block.words[passage.words.clone()], terms.len());
-            terms.extend(words.iter().map(|&word| self.glossary.terms[word as usize]));
+            let (words, first) = (block.words.get(passage.words.clone()), terms.len());
+            terms.extend(words.clone().map(|word| self.glossary.terms[word as usize]));
             let here = everywhere | if passage.in_capitals { Role::IN_CAPITALS } else { 0 };
             if here != 0 {
                 self.stop_by_role(words, here, &mut terms[first..], &mut phrase);
@@ -59,14 +60,15 @@ impl Sieve<'_> {
     }
 
     /// `here` has the bits of [`Role::dropped`] that apply to these words.
-    fn stop_by_role(&self, words: &[u32], here: u32, terms: &mut [u32], phrase: &mut String) {
-        for (at, &word) in words.iter().enumerate() {
+    fn stop_by_role(&self, mut words: Words, here: u32, terms: &mut [u32], phrase: &mut String) {
+        for at in 0.. {
+            let (rest, Some(word)) = (words.clone(), words.next()) else { break };
             let dropped = self.glossary.roles[word as usize].dropped & here;
             if dropped & !Role::IN_PHRASE != 0 {
                 terms[at] = STOPPED;
             }
             if dropped & Role::IN_PHRASE != 0 {
-                let parts = words[at..].iter().map(|&word| self.glossary.phrase_parts.get(word as usize));
+                let parts = rest.map(|word| self.glossary.phrase_parts.get(word as usize));
                 terms[at..][..self.rules.phrase_length(parts, phrase)].fill(STOPPED);
             }
         }

@@ -66,11 +66,13 @@ impl<'a> Head<'a> {
             return Err(Problem::OwnOutput);
         }
         let given = options.charset().unwrap_or(UTF_8);
-        // A page that was saved again as UTF-8 still declares its old charset, so asking for UTF-8 overrides that.
         let may_declare = (named == Named::Page || buffer.trim_ascii_start().starts_with(b"<"))
             && (given != UTF_8 || options.encoding.is_none());
+        // A page that was saved again as UTF-8 still declares its old charset, in which no text is valid UTF-8.
+        let is_utf8 = || !buffer.is_ascii() && str::from_utf8(buffer).is_ok();
+        let declared = may_declare.then(|| declared_charset(buffer)).flatten();
         let (text, encoding, damaged) =
-            may_declare.then(|| declared_charset(buffer)).flatten().unwrap_or(given).decode(buffer);
+            declared.map_or(given, |old| if is_utf8() { UTF_8 } else { old }).decode(buffer);
         let start = &text.as_bytes()[..text.len().min(PROBE)];
         let is_cut = buffer.len() > MAX_DOCUMENT;
         if let Some(problem) = unmarked_utf16(start) {

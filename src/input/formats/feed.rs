@@ -44,8 +44,9 @@ pub(super) fn is_feed(text: &str) -> bool {
 pub(super) fn open(mut input: Stream) -> Result<Contents, ReadError> {
     let (path, encoding) = (input.path.clone(), input.encoding);
     let (xml, damaged) = text_of(input.whole(MAX_WHOLE, "a feed")?, encoding);
+    let xml = without_bare_brackets(&xml);
     let items = xml.matches("<item").count() + xml.matches("<entry").count();
-    ensure_memory((3 * xml.len() + items * size_of::<Item>()) as u64).map_err(|problem| problem.of(&path))?;
+    ensure_memory((4 * xml.len() + items * size_of::<Item>()) as u64).map_err(|problem| problem.of(&path))?;
     let (mut reader, mut feed) = (Reader::from_str(&xml), Feed::default());
     let config = reader.config_mut();
     (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
@@ -60,6 +61,17 @@ pub(super) fn open(mut input: Stream) -> Result<Contents, ReadError> {
         feed: Some(feed.title.unwrap_or_default()),
         ..held::contents(FileKind::Feed, names, feed.rows, damaged)
     })
+}
+
+/// Escapes the `<` of "rates < 5%", which the reader would take for a tag with all up to the next `>`.
+fn without_bare_brackets(xml: &str) -> String {
+    let mut parts = xml.split('<');
+    let mut escaped = String::with_capacity(xml.len()) + parts.next().unwrap_or_default();
+    for part in parts {
+        let is_markup = part.starts_with(|first: char| first.is_alphabetic() || "/!?_".contains(first));
+        escaped.extend([if is_markup { "<" } else { "&lt;" }, part]);
+    }
+    escaped
 }
 
 #[derive(Default)]

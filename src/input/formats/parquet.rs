@@ -5,19 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
+use parquet::basic::{Compression, ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
 use parquet::record::{Field, Row};
-use parquet::schema::types::{Type, TypePtr};
+use parquet::schema::types::{ColumnDescPtr, Type, TypePtr};
 
 use super::contained::contained;
 use super::{Chunk, Contents, FileKind, Format, held};
 use crate::input::error::{MAX_COLUMNS, MAX_DOCUMENT, MAX_NESTING, Problem, ReadError};
-use crate::input::files::size;
 use crate::input::names;
 use crate::input::options::ReadOptions;
-use crate::input::packed::expansion_limit;
+use crate::input::packed::{expansion_limit, size};
 use crate::input::stream::{BATCH_BYTES, BATCH_ITEMS};
 
 const FORMAT: &str = "Parquet";
@@ -27,6 +26,8 @@ struct Parquet {
     rows: RowIter<'static>,
     columns: Vec<TypePtr>,
     names: Arc<[String]>,
+    /// Whether a column is binary, and so need not be UTF-8.
+    has_bytes: bool,
     /// Bytes of text that the file may yet expand to.
     room: u64,
 }
@@ -40,6 +41,9 @@ pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<Contents, Probl
         let reader = SerializedFileReader::new(File::open(path)?).map_err(broken)?;
         let (schema, room) = (reader.metadata().file_metadata().schema_descr_ptr(), expansion_limit(size(path)));
         let parts = reader.metadata().row_groups().iter().flat_map(|group| group.columns());
+        if parts.clone().any(|part| matches!(part.compression(), Compression::BROTLI(_) | Compression::LZO)) {
+            return Err(Problem::Codec);
+        }
         let claimed = parts.map(|part| part.uncompressed_size().max(part.num_values() / 8).unsigned_abs());
         if claimed.fold(0, u64::saturating_add) > room {
             return Err(Problem::Expansion(FORMAT));
@@ -58,7 +62,11 @@ pub(super) fn open(path: &Path, options: &ReadOptions) -> Result<Contents, Probl
         columns.iter().for_each(|column| add_names(column, column.name().to_owned(), &mut header));
         // Rows that all repeat one long text are small on disk, so few are decoded at a time.
         let rows = rows.map_err(broken)?.with_batch_size(BATCH_ITEMS);
-        let parquet = Parquet { path: path.to_owned(), rows, columns, names: header.clone().into(), room };
+        let is_binary = |leaf: &ColumnDescPtr| {
+            leaf.physical_type() == Physical::BYTE_ARRAY && leaf.converted_type() == ConvertedType::NONE
+        };
+        let has_bytes = schema.columns().iter().any(is_binary);
+        let parquet = Parquet { path: path.to_owned(), rows, columns, names: header.clone().into(), has_bytes, room };
         Ok(Contents::new(FileKind::Parquet, header, parquet))
     })
 }
@@ -103,6 +111,9 @@ fn add_cells(columns: &[TypePtr], row: Option<Row>, cells: &mut Vec<String>) {
             fields_of(column),
         ) {
             (Field::Str(text), []) => cells.push(text),
+            (Field::Bytes(id), []) if column.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) => {
+                cells.push(uuid(id.data()));
+            }
             (value, []) => cells.push(time_of(&value, column).unwrap_or_else(|| text_of(&value))),
             (value, fields) => {
                 cells.push(text_of(&value));
@@ -121,7 +132,11 @@ fn text_of(value: &Field) -> String {
     match value {
         Field::Null => String::new(),
         Field::Str(text) => text.clone(),
-        Field::Bytes(bytes) => bytes.as_utf8().unwrap_or_default().to_owned(),
+        Field::Bytes(bytes) => {
+            // Binary cells hold text with a bad byte or two, or else pictures and the like.
+            let bad: usize = bytes.data().utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+            if bad * 10 <= bytes.len() { String::from_utf8_lossy(bytes.data()).into_owned() } else { String::new() }
+        }
         Field::Float(number) if !number.is_nan() => number.to_string(),
         Field::Double(number) if !number.is_nan() => number.to_string(),
         Field::Float(_) | Field::Double(_) => String::new(),
@@ -130,6 +145,11 @@ fn text_of(value: &Field) -> String {
         Field::MapInternal(map) => joined(&mut map.entries().iter().map(|(_, value)| value)),
         other => other.to_string(),
     }
+}
+
+fn uuid(bytes: &[u8]) -> String {
+    let pair = |(at, byte): (usize, &u8)| format!("{}{byte:02x}", if matches!(at, 4 | 6 | 8 | 10) { "-" } else { "" });
+    bytes.iter().enumerate().map(pair).collect()
 }
 
 /// A date or a timestamp in ISO 8601.
@@ -177,6 +197,6 @@ impl Format for Parquet {
             Ok(())
         };
         contained(FORMAT, read).map_err(|problem| problem.of(&self.path))?;
-        Ok(held::chunk(&self.names, rows, false))
+        Ok(held::chunk(&self.names, rows, self.has_bytes))
     }
 }

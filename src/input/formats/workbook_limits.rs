@@ -8,8 +8,7 @@ use quick_xml::events::Event;
 use zip::ZipArchive;
 
 use crate::input::error::{MAX_CELLS, Problem, ensure_memory};
-use crate::input::files::size;
-use crate::input::packed::expansion_limit;
+use crate::input::packed::{expansion_limit, size};
 
 pub(super) fn broken(cause: impl ToString) -> Problem {
     Problem::Broken { format: "workbook", cause: cause.to_string() }

@@ -97,3 +97,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn parquets_binary_cells_are_read_and_a_missing_codec_is_named() {
+    let found = table("a.parquet", fixture("binary.parquet"), "").unwrap();
+    assert_eq!(
+        (found.ids(), found.texts()),
+        (vec!["00010203-0405-0607-0809-0a0b0c0d0e0f"], vec!["The caf\u{FFFD} reopened today"])
+    );
+    assert!(found.reading.warnings[0].to_string().contains("not UTF-8"));
+    assert_refused(table("a.parquet", fixture("brotli.parquet"), ""), "save it with Snappy");
+}

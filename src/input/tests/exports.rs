@@ -135,6 +135,27 @@ fn an_item_that_recurs_by_guid_or_link_is_one_article() {
 }
 
 #[test]
+fn different_items_stay_though_they_share_a_link_or_a_small_guid() {
+    let feed = |items: &[(&str, &str)], guid: &str| {
+        let item = |(title, link): &(&str, &str)| {
+            format!("<item><title>{title}</title><link>https://example.org/{link}</link>{guid}</item>")
+        };
+        format!("<rss><channel><title>News</title>{}</channel></rss>", items.iter().map(item).collect::<String>())
+    };
+    let section = feed(&[("Quay", "news/"), ("Derby", "news/"), ("Quay", "news/")], "");
+    assert_eq!(table("a.xml", section, "").unwrap().texts(), ["Quay", "Derby"]);
+    let [first, second] = [("Quay", "1"), ("Derby", "2")].map(|item| feed(&[item], "<guid>0</guid>"));
+    let found = read(folder(&[("1.xml", first.as_bytes()), ("2.xml", second.as_bytes())]), &defaults()).unwrap();
+    assert_eq!(found.texts(), ["Quay", "Derby"]);
+}
+
+#[test]
+fn a_bare_bracket_in_a_feed_is_text() {
+    let feed = "<rss><channel><item><title>Rates < 5 percent</title></item></channel></rss>";
+    assert_eq!(table("a.xml", feed, "").unwrap().texts(), ["Rates < 5 percent"]);
+}
+
+#[test]
 fn both_forms_of_nexis_export_give_articles_without_their_fields() {
     for bytes in [NEXIS, NEXIS_UNI].into_iter().flat_map(resaved) {
         let found = table("export.TXT", bytes, "").unwrap();

@@ -93,6 +93,7 @@ fn labels_come_from_the_part_of_the_path_that_names_a_class() {
         ("news-test/sport/a news-train/tech/a", "sport tech"),
         ("all/sport/a all/tech/a", "sport tech"),
         ("car/a train/a", "car train"),
+        ("dev-tools/a test-cricket/licence.fee.rise.txt", "dev-tools test-cricket"),
         ("0/a.txt 1/a.txt", "0 1"),
         ("loose.txt sport/a tech/a", "- sport tech"),
         ("12sport.seg.txt 13it.seg.txt 14sport.seg.txt", "sport it sport"),

@@ -58,7 +58,7 @@ fn each_page_is_decoded_as_it_declares() {
         );
     }
     // Saved again as UTF-8, with the old declaration left in.
-    assert_eq!(table("a.html", CHINESE, "encoding=utf-8").unwrap().texts(), [CHINESE_TEXT]);
+    assert_eq!(table("a.html", CHINESE, "").unwrap().texts(), [CHINESE_TEXT]);
 }
 
 #[test]
@@ -67,4 +67,13 @@ fn a_notice_is_not_taken_for_an_article_whose_wrapper_is_named_like_a_sidebar() 
     let body = (0..4).map(|at| format!("<p>{}.</p>", paragraph(at))).collect::<String>();
     let page = format!("<html><title>Ferries sailed</title><body><div class=has_sidebar>{body}</div>{notice}");
     assert!(table("a.html", page, "").unwrap().texts()[0].contains(&paragraph(3)));
+}
+
+#[test]
+fn neither_a_captioned_wrapper_nor_a_quoted_tag_takes_the_article_with_it() {
+    for wrapper in ["<div class='story has-caption'>", "<div title='<script> tags'>"] {
+        let page =
+            format!("<html><title>Ferries sailed</title><body>{wrapper}<p>{}.</p></div></body></html>", paragraph(0));
+        assert!(table("a.html", page, "").unwrap().texts()[0].contains(&paragraph(0)), "{wrapper}");
+    }
 }

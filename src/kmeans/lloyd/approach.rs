@@ -3,11 +3,12 @@
 //! Among many clusters, some centroid always goes far, but mostly along terms that a given row lacks.
 //! So the bound is taken term by term: the most that any centroid of the group gained in each.
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::engine::MARGIN;
 use crate::kmeans::center::{Center, Change};
-use crate::kmeans::kernel::{Table, lanes_for, weighted_sums};
+use crate::kmeans::kernel::{Table, lanes_for, sum_over_terms};
 use crate::kmeans::prefetch::prefetch_rare;
 use crate::kmeans::term_index::GROUPS;
 
@@ -69,20 +70,22 @@ impl Approach {
 
     /// By group: the most that the row's squared distance to a centroid fell.
     #[inline(always)]
-    pub fn to(&self, row: (&[u32], &[f32])) -> [f32; GROUPS] {
-        if self.lanes < GROUPS { self.falls::<{ GROUPS / 2 }>(row) } else { self.falls::<GROUPS>(row) }
+    pub fn to(&self, simd: impl Simd, row: (&[u32], &[f32])) -> [f32; GROUPS] {
+        if self.lanes < GROUPS { self.falls::<{ GROUPS / 2 }>(simd, row) } else { self.falls::<GROUPS>(simd, row) }
     }
 
     #[inline(always)]
-    fn falls<const LANES: usize>(&self, (terms, weights): (&[u32], &[f32])) -> [f32; GROUPS] {
+    fn falls<const LANES: usize>(&self, simd: impl Simd, row: (&[u32], &[f32])) -> [f32; GROUPS] {
         // A column's weights all have one sign, so only their sizes matter.
-        let gains: [f32; LANES] = weighted_sums(
-            self.weights.cells().as_chunks().0,
-            terms,
-            weights,
+        let table = self.weights.cells().as_chunks::<LANES>().0;
+        let gains = sum_over_terms(
+            simd,
+            table,
+            row,
             #[inline(always)]
-            |gains, weight| (*gains, weight.abs()),
-        );
+            |gains, weight| gains * weight.abs(),
+        )
+        .to_array();
         let mut falls = [0.0; GROUPS];
         for lane in 0..LANES {
             falls[lane] = (2.0 * gains[lane] + self.shrinkages[lane]) * (1.0 + MARGIN);

@@ -166,8 +166,7 @@ fn reassign_chunk<const LANES: usize>(
     let doubtful = &doubtful[..doubts];
     let fetch_sums = |soon: &usize| prefetch_rare(panel.sums.as_flattened(), LANES, pass.text.row(first + soon).0);
     for &at in fetching(doubtful, AHEAD, |later| pass.text.fetch(first + later), fetch_sums) {
-        let (terms, weights) = pass.text.row(first + at);
-        bounds[at] = dots(panel.sums, terms, weights);
+        bounds[at] = dots(simd, panel.sums, pass.text.row(first + at));
     }
 
     let mut moves = Vec::new();

@@ -152,8 +152,8 @@ fn add_moves<const LANES: usize>(
     let cells = sums.as_ptr().cast::<f64>();
     // The first band stays in the cache.
     let fetch_sums = |soon: &Move| {
-        for term in rare(text.row(soon.row as usize).0).filter(|_| first > 0) {
-            let line = term.saturating_sub(first) * LANES;
+        for &term in rare(if first > 0 { text.row(soon.row as usize).0 } else { &[] }) {
+            let line = (term as usize).saturating_sub(first) * LANES;
             prefetch(cells, line + soon.to as usize, 1);
             prefetch(cells, line + soon.from as usize % LANES, usize::from(LANES > 8));
         }

@@ -5,21 +5,22 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::kmeans::{Metric, Random, SparseRows, centers_of};
 use crate::support::counts::CountsBuilder;
+use crate::support::simd::vectorized;
 
 /// Rows of unequal lengths, each from common terms and those of a topic, in a ring of topics that overlap.
 /// The first column is negative, as the classic IDF makes that of a term in every document.
 fn text(rows: usize, topics: u32, random: &mut Random) -> SparseRows {
-    let (mut counts, mut weights) = (CountsBuilder::with_capacity(0), Vec::new());
+    let mut counts = CountsBuilder::with_capacity(0);
     for _ in 0..rows {
         let (topic, length) = (random.random_range(0..topics), random.random_range(0.8..1.2));
         let mut terms = vec![0, random.random_range(1..4), random.random_range(1..12)];
         terms.extend((0..5).map(|_| 12 + (topic * 2 + random.random_range(0..8)) % (topics * 2)));
         terms.sort_unstable();
         terms.dedup();
-        weights.extend(terms.iter().map(|&term| length * random.random::<f32>() * if term == 0 { -2.0 } else { 1.0 }));
-        counts.push_row(terms.iter().copied(), &vec![1.0; terms.len()]);
+        let weight = |&term: &u32| length * random.random::<f32>() * if term == 0 { -2.0 } else { 1.0 };
+        counts.push_row(terms.iter().copied(), &terms.iter().map(weight).collect::<Vec<_>>());
     }
-    SparseRows::new(counts.build(12 + 2 * topics as usize), weights)
+    SparseRows::unweighted(counts.build(12 + 2 * topics as usize))
 }
 
 /// Returns the steps taken until no row moved, or `most`.
@@ -94,7 +95,7 @@ fn an_approach_counts_gains_through_the_scale_and_a_shorter_centroid() {
         let change = center.add([(1, added)].into_iter().collect(), size);
         gains.include(&center, &change);
         approach.set(&[gains]);
-        [0, 1].map(|term| (approach.to((&[term], &[1.0]))[0] * 100.0).round() / 100.0)
+        [0, 1].map(|term| (vectorized!(simd => approach.to(simd, (&[term], &[1.0])))[0] * 100.0).round() / 100.0)
     };
     // From (1, ½) to (2, 0), which gains 1 in a term that was not touched.
     assert_eq!(falls(-1.0, 1), [2.0, 0.0]);
@@ -108,13 +109,13 @@ fn nothing_is_lost_to_cancellation_when_a_huge_row_leaves() {
     for k in [4, 70] {
         let plain = text(600, 20, &mut Random::seed_from_u64(0));
         let mut labels = start(&plain, k - 1, Metric::Euclidean);
-        let (mut counts, mut weights) = (CountsBuilder::with_capacity(0), plain.weights().to_vec());
-        for (terms, weights) in (0..600).chain([0, 0]).map(|row| plain.row(row)) {
-            counts.push_row(terms.iter().copied(), weights);
+        let mut counts = CountsBuilder::with_capacity(0);
+        for (row, factor) in (0..600).map(|row| (row, 1.0)).chain([(0, 3e7); 2]) {
+            let (terms, weights) = plain.row(row);
+            counts.push_row(terms.iter().copied(), &weights.iter().map(|weight| weight * factor).collect::<Vec<_>>());
         }
-        weights.extend(plain.row(0).1.repeat(2).iter().map(|weight| weight * 3e7));
         labels.extend([0, k as u32 - 1]);
-        let (text, metric) = (SparseRows::new(counts.build(plain.width()), weights), Metric::Euclidean);
+        let (text, metric) = (SparseRows::unweighted(counts.build(plain.width())), Metric::Euclidean);
         let steps = match k {
             4 => follow(&text, narrow::Narrow::new(&text, &labels, k, metric), labels, metric, 4),
             _ => follow(&text, wide::Wide::new(&text, &labels, k, metric), labels, metric, 4),

@@ -9,7 +9,7 @@ use super::approach::{Approach, Gains};
 use super::engine::{Engine, MARGIN, Move, ROUNDING};
 use super::listed::Traffic;
 use crate::kmeans::center::{Adder, Center, Mass, masses};
-use crate::kmeans::kernel::{CHUNK, places_up_to, two_least, vectorized};
+use crate::kmeans::kernel::{CHUNK, places_up_to, two_least};
 use crate::kmeans::params::Metric;
 use crate::kmeans::prefetch::{AHEAD, fetching};
 use crate::kmeans::space::{Space, long_chunk};
@@ -17,6 +17,7 @@ use crate::kmeans::sparse::SparseRows;
 use crate::kmeans::sums::centers_of;
 use crate::kmeans::term_index::{GROUPS, Groups, TermIndex};
 use crate::support::progress::{Cancelled, Progress};
+use crate::support::simd::vectorized;
 
 const ROWS_PER_PANEL: usize = 128;
 
@@ -60,7 +61,7 @@ impl<'a> Wide<'a> {
             let rows: Vec<usize> = (number * CHUNK..).take(labels.len()).collect();
             let rows = fetching(&rows, AHEAD, |&later| text.fetch(later), |&soon| approach.prefetch(text.row(soon).0));
             vectorized!(simd => for (&row, (bounds, &label)) in rows.zip(bounds.iter_mut().zip(labels)) {
-                let (falls, (loss, shrinkage)) = (approach.to(text.row(row)), retreats[label as usize]);
+                let (falls, (loss, shrinkage)) = (approach.to(simd, text.row(row)), retreats[label as usize]);
                 let mut others = bounds.others;
                 for group in 0..GROUPS {
                     others[group] = (others[group] - falls[group]) * (1.0 - ROUNDING);

@@ -12,9 +12,14 @@ use crate::kmeans::sums::{centers_of, members};
 const EXACT_ROWS: usize = 5_000;
 const SAMPLE_ROWS: usize = 3_000;
 
+/// One of the user's own topics can be empty.
+fn filled(means: &[Center]) -> usize {
+    means.iter().filter(|mean| mean.size > 0).count()
+}
+
 /// `means` are the plain means of the clusters in `labels`.
 pub(crate) fn calinski_harabasz(space: &impl Space, labels: &[u32], means: &[Center]) -> Option<f64> {
-    let (rows, k) = (space.len() as f64, means.len() as f64);
+    let (rows, k) = (space.len() as f64, filled(means) as f64);
     let mut adder = Adder::new(space.width());
     means.iter().for_each(|mean| adder.add(mean.sum.entries(), 1.0));
     let whole = Center::new(adder.drain(), space.len(), Metric::Euclidean);
@@ -33,7 +38,7 @@ pub(crate) fn calinski_harabasz(space: &impl Space, labels: &[u32], means: &[Cen
 /// The mean silhouette, and whether it is that of a sample.
 pub(crate) fn silhouette(space: &impl Space, labels: &[u32], means: &[Center], metric: Metric) -> (Option<f64>, bool) {
     let k = means.len();
-    if k < 2 || k >= space.len() {
+    if !(2..space.len()).contains(&filled(means)) {
         return (None, false);
     }
     match metric {

@@ -35,7 +35,7 @@ pub(super) fn consensus(
         for at in 0..documents {
             counts.push_row(votes.iter().enumerate().map(|(voter, labels)| (voter * k) as u32 + labels[at]), &ones);
         }
-        SparseRows::new(counts.build(votes.len() * k), vec![1.0; documents * votes.len()])
+        SparseRows::unweighted(counts.build(votes.len() * k))
     };
     let some = ballots(votes[0].len().min(BALLOTS));
     let randoms: Vec<Random> = (0..RESTARTS).map(|_| Random::from_rng(random)).collect();

@@ -3,8 +3,12 @@
 //! A document is scored by each cluster's distribution with its own words taken out, so it cannot
 //! hold itself in place. Memberships start vague and sharpen from pass to pass.
 
+use fearless_simd::Simd;
+
 use super::sample::SampleRow;
-use crate::kmeans::kernel::{Table, first_greatest, weighted_sums};
+use crate::kmeans::kernel::{Table, first_greatest, sum_over_terms};
+use crate::kmeans::lanes::Lanes;
+use crate::kmeans::prefetch::prefetch_line;
 use crate::support::progress::{Cancelled, Progress};
 
 /// For each pass, how strongly a document leans to its best clusters.
@@ -13,14 +17,7 @@ const SHARPNESS: [f32; 8] = [1.0, 1.2, 1.43, 1.71, 2.05, 2.45, 2.93, 3.5];
 /// The parts of the corpus's own distribution in a cluster's, to one of the cluster's.
 const SMOOTHING: f32 = 1.0;
 
-/// A float's bits rise with its logarithm: exactly at powers of two, and in a straight line between.
-/// That is near enough to rank clusters, costs one instruction, and is the same on every CPU.
-#[inline(always)]
-fn rough_log(value: f32) -> f32 {
-    value.to_bits() as i32 as f32
-}
-
-/// The same the other way: about e to a power within ±30, which keeps clear of subnormal numbers.
+/// The reverse of [`Lanes::rough_log`]: about e to a power within ±30, which keeps clear of subnormal numbers.
 #[inline(always)]
 fn rough_exp(power: f32) -> f32 {
     // Past 2²³ a float's last bits are its integer part, which spares a checked conversion.
@@ -34,6 +31,7 @@ fn rough_exp(power: f32) -> f32 {
 /// The first pass sees only the `first` documents, which is enough for its vague clusters. Each later one sees more.
 #[inline(always)]
 pub(super) fn mixture<const LANES: usize>(
+    simd: impl Simd,
     documents: &[SampleRow],
     background: &[f32],
     k: usize,
@@ -44,27 +42,30 @@ pub(super) fn mixture<const LANES: usize>(
     let mut table = Table::zeros(background.len() * LANES);
     let mut clusters =
         Clusters { sums: table.cells_mut().as_chunks_mut().0, sizes: [0.0; LANES], priors: [0.0; LANES] };
+    let next_terms = |at: usize| documents.get(at + 1).map_or(&[][..], |next| next.terms);
     let mut memberships = vec![[0.0; LANES]; documents.len()];
     for (at, (&document, membership)) in documents[..first].iter().zip(&mut memberships).enumerate() {
         partitions.iter().enumerate().for_each(|(voter, labels)| membership[voter * k + labels[at] as usize] = 1.0);
-        clusters.add(document, *membership);
+        clusters.add(simd, document, *membership, next_terms(at));
     }
     let floor = least_prior(documents.len(), k);
 
     let last = SHARPNESS.len() - 1;
     for (pass, sharpness) in SHARPNESS.into_iter().enumerate() {
         progress.advance(0)?;
-        clusters.smooth(background, clusters.sizes.map(|size| SMOOTHING * size + floor));
+        clusters.smooth(simd, background, clusters.sizes.map(|size| SMOOTHING * size + floor));
         let seen = first as f64 * libm::pow(documents.len() as f64 / first as f64, pass as f64 / last as f64);
-        for (&document, membership) in documents.iter().take(seen.round() as usize).zip(&mut memberships) {
+        for (at, (&document, membership)) in
+            documents.iter().take(seen.round() as usize).zip(&mut memberships).enumerate()
+        {
             let old = *membership;
-            let scores = log_likelihoods(clusters.sums, clusters.totals(), document, old);
+            let scores = log_likelihoods(simd, clusters.sums, clusters.totals(), document, old);
             *membership = soften(scores, k, partitions.len(), sharpness);
             // The last pass only casts the votes.
             if pass < last {
                 let mut change = [0.0; LANES];
                 (0..LANES).for_each(|lane| change[lane] = membership[lane] - old[lane]);
-                clusters.add(document, change);
+                clusters.add(simd, document, change, next_terms(at));
             }
         }
     }
@@ -89,25 +90,27 @@ struct Clusters<'a, const LANES: usize> {
 }
 
 impl<const LANES: usize> Clusters<'_, LANES> {
+    /// These lines were just read, so memory is idle, and can bring those of the next document meanwhile.
     #[inline(always)]
-    fn add(&mut self, document: SampleRow, membership: [f32; LANES]) {
-        (0..LANES).for_each(|lane| self.sizes[lane] += membership[lane]);
+    fn add(&mut self, simd: impl Simd, document: SampleRow, membership: [f32; LANES], next_terms: &[u32]) {
+        let membership = Lanes::load(simd, &membership);
+        (Lanes::load(simd, &self.sizes) + membership).store(&mut self.sizes);
+        let mut rarest_first = next_terms.iter().rev();
         for (&term, &share) in document.terms.iter().zip(document.shares) {
-            let row = &mut self.sums[term as usize];
-            for lane in 0..LANES {
-                row[lane] += share * membership[lane];
+            if let Some(&next) = rarest_first.next() {
+                prefetch_line(self.sums.as_flattened(), LANES, next);
             }
+            let line = &mut self.sums[term as usize];
+            (Lanes::load(simd, line) + membership * share).store(line);
         }
     }
 
     /// Gives each cluster `priors` documents' worth of the background, so a word that it lacks is not fatal.
     #[inline(always)]
-    fn smooth(&mut self, background: &[f32], priors: [f32; LANES]) {
-        let old = std::mem::replace(&mut self.priors, priors);
-        for (row, share) in self.sums.iter_mut().zip(background) {
-            for lane in 0..LANES {
-                row[lane] += (priors[lane] - old[lane]) * share;
-            }
+    fn smooth(&mut self, simd: impl Simd, background: &[f32], priors: [f32; LANES]) {
+        let added = Lanes::load(simd, &priors) - Lanes::load(simd, &std::mem::replace(&mut self.priors, priors));
+        for (line, &share) in self.sums.iter_mut().zip(background) {
+            (Lanes::load(simd, line) + added * share).store(line);
         }
     }
 
@@ -123,26 +126,21 @@ impl<const LANES: usize> Clusters<'_, LANES> {
 /// `totals` are those of `sums` over the terms.
 #[inline(always)]
 pub(super) fn log_likelihoods<const LANES: usize>(
+    simd: impl Simd,
     sums: &[[f32; LANES]],
     totals: [f32; LANES],
     document: SampleRow,
     own: [f32; LANES],
 ) -> [f32; LANES] {
-    let mut scores = weighted_sums(
+    let own = Lanes::load(simd, &own);
+    let scores = sum_over_terms(
+        simd,
         sums,
-        document.terms,
-        document.shares,
+        (document.terms, document.shares),
         #[inline(always)]
-        |row, share| {
-            let mut logs = [0.0; LANES];
-            for lane in 0..LANES {
-                logs[lane] = rough_log(row[lane] - own[lane] * share);
-            }
-            (logs, share)
-        },
+        |line, share| (line - own * share).rough_log() * share,
     );
-    (0..LANES).for_each(|lane| scores[lane] -= rough_log(totals[lane] - own[lane]));
-    scores
+    (scores - (Lanes::load(simd, &totals) - own).rough_log()).to_array()
 }
 
 /// Each voter's softmax of its standardised scores, so that short and long documents are as sure.

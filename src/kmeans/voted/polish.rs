@@ -2,6 +2,7 @@
 //!
 //! Unlike a voter, a pass judges all its documents before it moves any, so threads can share it.
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use super::mixture::{least_prior, log_likelihoods};
@@ -49,18 +50,25 @@ pub(super) fn polish(
         counted.clone_from(&labels);
         let totals: Vec<f32> = sizes.iter().zip(&priors).map(|(size, prior)| size + prior).collect();
         documents.par_chunks(CHUNK).zip(labels.par_chunks_mut(CHUNK)).for_each(|(documents, labels)| {
-            with_lanes!(lanes, _ => relabel::<LANES>(sums.cells(), &totals, k, documents, labels));
+            with_lanes!(lanes, simd => relabel::<LANES>(simd, sums.cells(), &totals, k, documents, labels));
         });
     }
     Ok(labels)
 }
 
 #[inline(always)]
-fn relabel<const LANES: usize>(sums: &[f32], totals: &[f32], k: usize, documents: &[SampleRow], labels: &mut [u32]) {
+fn relabel<const LANES: usize>(
+    simd: impl Simd,
+    sums: &[f32],
+    totals: &[f32],
+    k: usize,
+    documents: &[SampleRow],
+    labels: &mut [u32],
+) {
     let (sums, totals) = (sums.as_chunks::<LANES>().0, totals.as_chunks::<LANES>().0[0]);
     for (&document, label) in documents.iter().zip(labels) {
         let mut own = [0.0; LANES];
         (0..LANES).for_each(|lane| own[lane] = f32::from(lane as u32 == *label));
-        *label = first_greatest(&log_likelihoods(sums, totals, document, own)[..k]) as u32;
+        *label = first_greatest(&log_likelihoods(simd, sums, totals, document, own)[..k]) as u32;
     }
 }

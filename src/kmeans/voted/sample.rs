@@ -5,9 +5,10 @@ use rayon::prelude::*;
 
 use crate::kmeans::kernel::CHUNK;
 use crate::kmeans::random::{Random, draw};
+use crate::kmeans::rough_count::RoughCount;
 use crate::kmeans::space::{NONE, Space};
 use crate::kmeans::sparse::SparseRows;
-use crate::support::counts::{document_frequencies, row};
+use crate::support::counts::document_frequencies;
 
 pub(super) struct Sample {
     /// Each row's number in the corpus.
@@ -58,7 +59,9 @@ impl Sample {
                 idf.push(libm::logf((rows.len() + 2) as f32 / (frequency + 1) as f32));
             }
         }
-        let parts: Vec<Part> = rows.par_chunks(CHUNK).map(|rows| Part::new(text, rows, &numbers, &idf)).collect();
+        let damped = RoughCount::tabulate(|count| if count > 1.0 { 1.0 + libm::logf(count) } else { count });
+        let parts: Vec<Part> =
+            rows.par_chunks(CHUNK).map(|rows| Part::new(text, rows, &numbers, &idf, &damped)).collect();
 
         let rows: Vec<u32> = parts.iter().flat_map(|part| &part.rows).copied().collect();
         let mut background = vec![0.0; idf.len()];
@@ -84,20 +87,16 @@ impl Sample {
 }
 
 impl Part {
-    fn new(text: &SparseRows, rows: &[u32], numbers: &[u32], idf: &[f32]) -> Self {
-        let damped = |count: f32| if count > 1.0 { 1.0 + libm::logf(count) } else { count };
-        let small_counts: [f32; 32] = std::array::from_fn(|count| damped(count as f32));
+    fn new(text: &SparseRows, rows: &[u32], numbers: &[u32], idf: &[f32], damped: impl Fn(RoughCount) -> f32) -> Self {
         let most = rows.iter().map(|&at| text.row(at as usize).0.len()).sum();
         let (terms, units, shares) = (Vec::with_capacity(most), Vec::with_capacity(most), Vec::with_capacity(most));
         let mut part = Self { rows: Vec::new(), starts: vec![0], terms, units, shares };
         for &at in rows {
             let (first, mut square, mut total) = (part.terms.len(), 0.0, 0.0);
-            let (terms, counts) = row(text.counts(), at as usize);
+            let (terms, counts) = (text.row(at as usize).0, text.counts(at as usize));
             for (&term, &count) in terms.iter().zip(counts).filter(|&(&term, _)| numbers[term as usize] != NONE) {
                 let term = numbers[term as usize];
-                // Most counts are small whole numbers, whose logarithms are looked up.
-                let known = small_counts.get(count as u32 as usize).filter(|_| count as u32 as f32 == count);
-                let unit = known.copied().unwrap_or_else(|| damped(count)) * idf[term as usize];
+                let (unit, count) = (damped(count) * idf[term as usize], count.value());
                 part.terms.push(term);
                 part.units.push(unit);
                 part.shares.push(count);

@@ -2,6 +2,8 @@
 //!
 //! Unlike Lloyd, a move weighs the document's own cluster with the document taken out.
 
+use fearless_simd::Simd;
+
 use super::sample::SampleRow;
 use crate::kmeans::kernel::{Table, dots, first_greatest};
 use crate::support::progress::{Cancelled, Progress};
@@ -11,6 +13,7 @@ const PASSES: usize = 5;
 /// Improves each partition in place, and returns the Σ‖sum‖ of each. Voter v has lanes v·k onward.
 #[inline(always)]
 pub(super) fn single_moves<const LANES: usize>(
+    simd: impl Simd,
     documents: &[SampleRow],
     width: usize,
     k: usize,
@@ -35,7 +38,7 @@ pub(super) fn single_moves<const LANES: usize>(
         progress.advance(0)?;
         let mut moved = false;
         for (at, document) in documents.iter().enumerate() {
-            let dots = dots(sums, document.terms, document.units);
+            let dots = dots(simd, sums, (document.terms, document.units));
             // ‖S + x‖ − ‖S‖, as a quotient so that nothing cancels.
             let mut gains = [0.0; LANES];
             for lane in 0..LANES {

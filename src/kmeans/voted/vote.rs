@@ -82,7 +82,7 @@ pub(super) fn vote(
     let jobs = packs(soft, k).map(|pack| (pack, true)).chain(packs(hard, k).map(|pack| (pack, false)));
     jobs.par_bridge().try_for_each(|(pack, is_soft)| match is_soft {
         true => {
-            with_lanes!(lanes_for(pack.len() * k), _ => mixture::<LANES>(&documents, background, k, first, pack, progress))
+            with_lanes!(lanes_for(pack.len() * k), simd => mixture::<LANES>(simd, &documents, background, k, first, pack, progress))
         }
         false => move_singly(&documents, background.len(), k, pack, progress).map(drop),
     })?;
@@ -129,5 +129,5 @@ fn move_singly(
     pack: &mut [Vec<u32>],
     progress: &Progress,
 ) -> Result<Vec<f32>, Cancelled> {
-    with_lanes!(lanes_for(pack.len() * k), _ => single_moves::<LANES>(documents, width, k, pack, progress))
+    with_lanes!(lanes_for(pack.len() * k), simd => single_moves::<LANES>(simd, documents, width, k, pack, progress))
 }

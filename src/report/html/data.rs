@@ -123,12 +123,7 @@ pub(super) fn json(chart: &Chart, facets: &Facets) -> io::Result<String> {
         map: Map { frame: FRAME, ticks: &chart.ticks, cross_arm: chart.cross_arm(), dot_radius: chart.dot_radius() },
         topics: topics(chart),
         has_unassigned: outcome.summary.unassigned > 0,
-        period: outcome.period.map(|period| match period {
-            Period::Day => "day",
-            Period::Week => "week",
-            Period::Month => "month",
-            Period::Year => "year",
-        }),
+        period: outcome.period.map(Period::word),
         periods: &outcome.periods,
         sources: facets.sources.choices(chart),
         labels: facets.labels.choices(chart),

@@ -73,3 +73,14 @@ pub(super) fn clip(text: &str, width: usize) -> String {
     };
     text.chars().take_while(fits).chain(['…']).collect()
 }
+
+/// The largest few with their counts, if there are any.
+pub(super) fn sources(counts: &BTreeMap<String, usize>) -> Option<String> {
+    const NAMED: usize = 3;
+    let mut sources: Vec<_> = counts.iter().collect();
+    sources.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+    let named: Vec<_> =
+        sources.iter().take(NAMED).map(|&(source, &count)| format!("{source} {}", grouped(count))).collect();
+    let more = if sources.len() > NAMED { format!(" and {} more", sources.len() - NAMED) } else { String::new() };
+    (!named.is_empty()).then(|| format!("{}{more}", clip(&named.join(", "), LINE_WIDTH - 24)))
+}

@@ -1,13 +1,10 @@
 //! The largest stories.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::lines::{LINE_WIDTH, MOST_LISTED, clip};
+use super::lines::{LINE_WIDTH, MOST_LISTED, clip, sources};
 use crate::report::wording::{counted, grouped};
 use crate::stories::Story;
-
-const MOST_SOURCES: usize = 3;
 
 /// Ends with a blank line. `names` are the topics'.
 pub(super) fn write(stories: &[Story], names: &[&str], out: &mut impl Write) -> io::Result<()> {
@@ -21,7 +18,7 @@ pub(super) fn write(stories: &[Story], names: &[&str], out: &mut impl Write) -> 
         writeln!(out, "  {size:>width$}  {}", clip(&story.headline, room))?;
         let topic =
             story.cluster.and_then(|cluster| Some(format!("cluster {cluster}, {}", names.get(cluster as usize)?)));
-        let details: Vec<String> = [days(story), sources(story), topic].into_iter().flatten().collect();
+        let details: Vec<String> = [days(story), sources(&story.source_counts), topic].into_iter().flatten().collect();
         if !details.is_empty() {
             writeln!(out, "  {:width$}  {}", "", clip(&details.join("; "), room))?;
         }
@@ -32,14 +29,4 @@ pub(super) fn write(stories: &[Story], names: &[&str], out: &mut impl Write) -> 
 fn days(story: &Story) -> Option<String> {
     let (first, last) = (story.first?.whole_day(), story.last?.whole_day());
     Some(if first < last { format!("{first} to {last}") } else { first.to_string() })
-}
-
-fn sources(story: &Story) -> Option<String> {
-    let mut sources: Vec<_> = story.source_counts.iter().collect();
-    sources.sort_by_key(|&(_, count)| Reverse(count));
-    let named: Vec<_> = sources.iter().take(MOST_SOURCES).map(|(source, count)| format!("{source} {count}")).collect();
-    match sources.len() - named.len() {
-        0 => (!named.is_empty()).then(|| named.join(", ")),
-        more => Some(format!("{} and {more} more", named.join(", "))),
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::lines::{LINE_WIDTH, clip};
-use crate::analysis::{Cluster, Outcome, Period, Trend};
+use super::lines::{self, LINE_WIDTH, clip};
+use crate::analysis::{Cluster, Outcome, Trend};
 use crate::report::wording::{counted, decimal, grouped, listed, printable};
 
 /// Up to this many topics, each has its examples and sources. Up to the next, its terms have a line of their own.
@@ -11,19 +11,13 @@ const MOST_WITH_EXAMPLES: usize = 10;
 const MOST_WITH_TERMS: usize = 30;
 
 const EXAMPLES: usize = 3;
-const SOURCES: usize = 3;
 const SUBTOPIC_TERMS: usize = 6;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 /// The span of the timelines, the topics that rise and fall, and those that a refit kept, added and lost.
 pub(super) fn changes(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     if let (Some(period), [first, .., last]) = (outcome.period, &outcome.periods[..]) {
-        let period = match period {
-            Period::Day => "day",
-            Period::Week => "week",
-            Period::Month => "month",
-            Period::Year => "year",
-        };
+        let period = period.word();
         writeln!(out, "Timelines show a topic's share of each {period}, from {first} to {last}.")?;
     }
     let chosen = |wanted: &dyn Fn(&Cluster) -> bool| -> Vec<_> {
@@ -93,14 +87,8 @@ fn details(cluster: &Cluster, out: &mut impl Write) -> io::Result<()> {
     for (headline, id) in examples.take(EXAMPLES).filter(|_| cluster.centroid.is_none()) {
         writeln!(out, "  - {}", clip(if headline.is_empty() { id } else { headline }, LINE_WIDTH - 4))?;
     }
-    let mut sources: Vec<_> = cluster.source_counts.iter().collect();
-    sources.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
-    let named: Vec<String> =
-        sources.iter().take(SOURCES).map(|&(source, &count)| format!("{source} {}", grouped(count))).collect();
-    if !named.is_empty() {
-        let more =
-            if sources.len() > SOURCES { format!(" and {} more", sources.len() - SOURCES) } else { String::new() };
-        writeln!(out, "  Sources: {}{more}", clip(&named.join(", "), LINE_WIDTH - 24))?;
+    if let Some(sources) = lines::sources(&cluster.source_counts) {
+        writeln!(out, "  Sources: {sources}")?;
     }
     writeln!(out)
 }

@@ -26,6 +26,7 @@ const DATES: &str = "meta[itemprop=datePublished], meta[name=pubdate i], meta[na
 const TIMES: &str = "time[itemprop=datePublished], time[pubdate], article time[datetime]";
 /// What Readability keeps, though it is no part of the article. One with more bytes than a caption has may hold it.
 const FURNITURE: &str = "figcaption, nav, [class*=caption i], [class*=breadcrumb i]";
+const WRAPPERS: &str = "html, body, main, article, [class*=has-caption i], [class*=with-caption i]";
 const LONGEST_FURNITURE: usize = 600;
 
 #[derive(Default)]
@@ -108,7 +109,8 @@ impl Page {
         let headings: Vec<_> =
             reader.doc.select("h1").iter().take(10).map(|heading| squeeze(&heading.text())).collect();
         for part in reader.doc.select(FURNITURE).iter() {
-            if part.text().trim().len() < LONGEST_FURNITURE && !part.is("html, body, article") {
+            let may_hold_article = || part.is(WRAPPERS) || part.select("h1").exists();
+            if part.text().trim().len() < LONGEST_FURNITURE && !may_hold_article() {
                 part.remove();
             }
         }
@@ -180,7 +182,9 @@ fn without_code(html: &str) -> String {
             // XHTML's `<script/>` has no end, and a browser would take the whole page for its code.
             let end =
                 if tag.ends_with('/') { Some(after) } else { ends.find(|&end| starts_with(&html[end + 2..], name)) };
-            at = end.unwrap_or(html.len());
+            // With no end it may be mere text, as in an attribute, which the parser can tell.
+            let Some(end) = end else { break };
+            at = end;
             // Its JSON-LD says when the article was published.
             if !tag.contains("ld+json") {
                 kept.push_str(&html[copied..start]);
