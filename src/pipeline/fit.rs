@@ -43,8 +43,13 @@ impl Fit {
 
 impl Job<'_> {
     /// Clusters the input.
-    pub fn fit<'i>(mut self, input: impl Into<Input<'i>>) -> Result<Fit, Error> {
-        let (mut settings, mut dataset) = self.prepare(input.into(), self.settings)?;
+    pub fn fit<'i>(self, input: impl Into<Input<'i>>) -> Result<Fit, Error> {
+        self.fit_input(input.into())
+    }
+
+    /// Not generic, or each caller would compile all of k-means again.
+    fn fit_input(mut self, input: Input) -> Result<Fit, Error> {
+        let (mut settings, mut dataset) = self.prepare(input, self.settings)?;
         let found = with_space!(&dataset.rows, space => self.find_topics(space, &dataset, &mut settings))?;
         let Found { topics, names, changes, tree, sweep, iterations, stop_reason, wcss, warnings } = found;
         if let Rows::Sparse(rows) = &mut dataset.rows {

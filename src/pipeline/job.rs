@@ -57,14 +57,18 @@ impl<'a> Job<'a> {
 
     /// Compares the values of k in `range`, reading the input once.
     pub fn sweep<'i>(
-        mut self,
+        self,
         input: impl Into<Input<'i>>,
         range: RangeInclusive<usize>,
     ) -> Result<(Sweep, Remarks), Error> {
+        self.sweep_input(input.into(), range)
+    }
+
+    fn sweep_input(mut self, input: Input, range: RangeInclusive<usize>) -> Result<(Sweep, Remarks), Error> {
         let (usable, value) = (*range.start() >= 1 && !range.is_empty(), format!("{}..{}", range.start(), range.end()));
         SettingsError::unless(usable, Setting::K, value, message!("it must rise from 1 or more"))?;
         self.kept = Extent::Opening;
-        let (settings, mut dataset) = self.prepare(input.into(), &self.settings.without_extras())?;
+        let (settings, mut dataset) = self.prepare(input, &self.settings.without_extras())?;
         self.progress.begin("comparing", None);
         let params = |k| Params { merge_to: None, ..settings.kmeans(k) };
         let sweep = with_space!(&dataset.rows, space => topics::sweep(space, range, params, self.progress))?;

@@ -80,10 +80,19 @@ impl Job<'_> {
 
     /// Like [`Model::predict_each`]. With stories, `sink` gets all the documents at the end.
     pub fn predict_each<'i>(
-        mut self,
+        self,
         model: &Model,
         input: impl Into<Input<'i>>,
         mut sink: impl FnMut(Vec<Assignment>) -> Result<(), Error> + Send,
+    ) -> Result<Prediction, Error> {
+        self.predict_input(model, input.into(), &mut sink)
+    }
+
+    fn predict_input(
+        mut self,
+        model: &Model,
+        input: Input,
+        sink: &mut (dyn FnMut(Vec<Assignment>) -> Result<(), Error> + Send),
     ) -> Result<Prediction, Error> {
         let (Model { vectorizer, topics, .. }, waits) = (model, self.settings.stories);
         self.settings.check_stories(model.input_kind())?;
@@ -107,7 +116,7 @@ impl Job<'_> {
             sink(assignments)
         };
         let (mut held, mut held_places) = (Documents::default(), Placed::default());
-        let streamed = model.stream(input.into(), waits, self.progress, place, |documents, mut placed| {
+        let streamed = model.stream(input, waits, self.progress, place, |documents, mut placed| {
             if !waits {
                 return deliver(documents, placed, None);
             }
