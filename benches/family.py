@@ -1,4 +1,4 @@
-"""Bisecting and a million points beside scikit-learn, and the time of a sweep."""
+"""Bisecting and a million points beside scikit-learn."""
 
 import argparse
 import statistics
@@ -29,12 +29,12 @@ def compare(name: str, arguments: list[Argument], kind: Any, k: int, rows: Any) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Corpus.parse, help=f"{CORPUS_HELP}; the first is bisected")
+    parser.add_argument("corpus", type=Corpus.parse, help=f"to be bisected; {CORPUS_HELP}")
     options = parser.parse_args()
 
     header("Job", "newsclust, s", "scikit-learn, s", "Ratio", "WCSS over scikit-learn's")
     with tempfile.TemporaryDirectory() as folder:
-        corpus = options.corpora[0]
+        corpus = options.corpus
         _, rows, labels = corpus.vectorize(Path(folder))
         k = len(set(labels))
         compare(
@@ -54,11 +54,6 @@ def main() -> None:
                 k,
                 points,
             )
-
-    header("Sweep 2..14", "Seconds", "Suggested")
-    for corpus in options.corpora:
-        found = result("sweep", *corpus.arguments, "-k", "2..14")
-        row([corpus.path.name, found["timings"]["total"], found["suggested"]])
 
 
 if __name__ == "__main__":

@@ -2,9 +2,10 @@
 
 import argparse
 import json
+import statistics
 import sys
 
-from common import CORPUS_HELP, HERE, NEWSCLUST, Argument, Corpus, header, measure, measure_in_turn, result, row, times
+from common import CORPUS_HELP, HERE, NEWSCLUST, Argument, Corpus, header, measure_in_turn, result, row, times
 
 
 def main() -> None:
@@ -28,9 +29,12 @@ def main() -> None:
     for corpus in options.corpora:
         k = corpus.label_count() or 5
         command: list[Argument] = [NEWSCLUST, *corpus.arguments, "-k", k]
-        ours, alone = (run.seconds for run in measure_in_turn([command, [*command, "--threads", 1]], repeats=15))
         script = [HERE / "script.py", corpus.path, k, "--encoding", corpus.encoding, *["--sib"] * options.sib]
-        peer = measure(sys.executable, *script, repeats=options.repeats)
+        # Ours run before and after each of the peer's, so that a slow minute falls on both alike.
+        pairs: list[list[Argument]] = [command, [*command, "--threads", 1]] * 3
+        runs = measure_in_turn([*pairs, [sys.executable, *script], *pairs], options.repeats)
+        peer = runs.pop(len(pairs))
+        ours, alone = (statistics.median(run.seconds for run in runs[first::2]) for first in (0, 1))
         told = json.loads(peer.stdout)
         purity = result(*corpus.arguments, "-k", k)["scores"]["purity"]
         ratios = [times(peer.seconds / ours), times((peer.seconds - told["imports"]) / ours)]
