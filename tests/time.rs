@@ -250,6 +250,24 @@ fn a_refit_says_which_topics_are_kept_new_and_gone() {
     assert_eq!((gone.len(), gone[0].id, &gone[0].name), (1, 1, &old[1]));
 }
 
+#[test]
+fn a_topic_that_drifts_in_small_steps_does_not_keep_its_name() {
+    let texts = |new_words: usize| -> Vec<String> {
+        let drifting =
+            "harbour ferry quay ".repeat(2) + "tide pier crane dock cargo anchor " + &"virus ".repeat(new_words);
+        articles(&TOPICS[..2], 10, 0).into_iter().chain((0..10).map(|at| format!("{drifting} item{at}"))).collect()
+    };
+    let (settings, progress) = (with_k(3), Progress::default());
+    let mut model = fit(&texts(0), &settings).unwrap().model;
+    let mut are_new = Vec::new();
+    for new_words in [1, 3, 6] {
+        let refit = Job::new(&settings, &progress).start(Start::Model(&model)).fit(&texts(new_words)).unwrap();
+        are_new.push(refit.outcome.clusters[2].new.unwrap());
+        model = refit.model;
+    }
+    assert!(are_new == [false, false, true] && model.names()[2].contains("virus"), "{are_new:?} {:?}", model.names());
+}
+
 #[cfg(feature = "cli")]
 #[test]
 fn a_refit_decides_again_what_the_data_decided() {

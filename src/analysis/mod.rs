@@ -3,6 +3,7 @@
 mod assignment;
 mod clusters;
 mod examples;
+mod labels;
 pub(crate) mod layout;
 mod names;
 mod novelty;
@@ -14,8 +15,9 @@ mod timeline;
 pub use assignment::Assignment;
 pub(crate) use assignment::{Placed, assignments};
 pub(crate) use clusters::{Description, describe, describe_sums};
-pub(crate) use names::{GivenNames, Namer};
+pub(crate) use names::{GivenNames, Namer, describes};
 pub(crate) use novelty::{Familiarity, new_terms};
 pub use novelty::{NewTerm, UNFAMILIAR};
 pub use outcome::{Cluster, GoneTopic, Outcome, Prediction, Scores, Subtopic, Summary, TreeNode};
+pub(crate) use terms::leading_terms;
 pub use timeline::{Period, Trend};

@@ -66,6 +66,14 @@ impl Namer {
     }
 }
 
+/// Whether a topic's name has one of its leading `terms`, with at least half the weight of the first.
+pub(crate) fn describes(name: &str, terms: &[Term]) -> bool {
+    let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name = Phrase { text: name.to_owned(), words: words.map(str::to_lowercase).collect() };
+    let mut leading = terms.iter().take_while(|term| 2.0 * term.weight >= terms[0].weight);
+    terms.is_empty() || leading.any(|term| name.overlaps(&Phrase::of_word(&term.term)))
+}
+
 fn joined(phrases: &[&Phrase]) -> String {
     let texts: Vec<&str> = phrases.iter().map(|phrase| phrase.text.as_str()).collect();
     let unspaced = texts.iter().filter(|text| text.contains(is_unspaced)).count();

@@ -62,3 +62,9 @@ impl<'a> Contrast<'a> {
         described
     }
 }
+
+/// For each of a run's centers, the `count` terms that set it apart.
+pub(crate) fn leading_terms(centers: &[Center], vectorizer: &Vectorizer, count: usize) -> Vec<Vec<Term>> {
+    let contrast = Contrast::new(centers, vectorizer);
+    centers.iter().map(|center| contrast.leading(center, count).into_iter().map(|(_, term)| term).collect()).collect()
+}

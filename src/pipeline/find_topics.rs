@@ -1,10 +1,10 @@
 //! The middle of a fit: settles k, runs k-means from the job's start, and numbers the topics.
 
 use super::job::{Job, Start, in_input_units};
-use crate::analysis::{GivenNames, GoneTopic};
+use crate::analysis::{self, GivenNames, GoneTopic};
 use crate::error::Error;
-use crate::features::Dataset;
-use crate::kmeans::{self, NONE, Params, Space, StopReason, Tree};
+use crate::features::{Dataset, Vectorizer};
+use crate::kmeans::{self, Center, NONE, Params, Space, StopReason, Tree};
 use crate::model::Model;
 use crate::settings::{Settings, SettingsError};
 use crate::support::ids::{DocId, TopicId};
@@ -92,7 +92,8 @@ impl Job<'_> {
         names.names.extend(settings.topics.iter().map(|topic| Some(topic.name.clone())));
         let (ids, changes) = match &earlier {
             Some((model, old)) => {
-                let heirs = refit::inherit(&run, old, own, space);
+                let mut heirs = refit::inherit(&run, old, own, space);
+                end_drifted(&mut heirs, &run.centers, model, &dataset.vectorizer);
                 (heirs.iter().map(|heir| heir.id).collect(), Some(changes(model, &heirs, &mut names)))
             }
             None => {
@@ -127,6 +128,19 @@ impl Job<'_> {
             Some(k) if k < clusters => Err(Error::StartTooWide { clusters, k }),
             _ => Ok(settings.k.or(matches!(self.start, Start::Clusters(_)).then_some(clusters))),
         }
+    }
+}
+
+/// Refit by refit, a topic can drift to another subject in steps that are each small. Its name shows where it began.
+fn end_drifted(heirs: &mut [Heir], centers: &[Center], model: &Model, vectorizer: &Vectorizer) {
+    const TERMS: usize = 30;
+    if vectorizer.text().is_none() {
+        return;
+    }
+    for (heir, terms) in heirs.iter_mut().zip(analysis::leading_terms(centers, vectorizer, TERMS)) {
+        // The user's names need not be words of the articles.
+        let is_own = |old: usize| old < model.settings().topics.len();
+        heir.continues.take_if(|&mut old| !is_own(old) && !analysis::describes(&model.names()[old], &terms));
     }
 }
 

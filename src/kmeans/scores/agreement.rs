@@ -4,8 +4,6 @@ use std::hash::Hash;
 
 use hashbrown::HashMap;
 
-use crate::input::unify_labels;
-
 /// Clusters scored against labels.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Agreement {
@@ -18,12 +16,6 @@ pub struct Agreement {
 }
 
 impl Agreement {
-    /// Like [`Agreement::of`], but labels that differ only in how they were typed count as one, as in a fit.
-    pub fn of_labels(mut pairs: Vec<(u32, String)>) -> Option<Self> {
-        unify_labels(pairs.iter_mut().map(|(_, label)| label));
-        Self::of(pairs)
-    }
-
     /// Scores (cluster, label) pairs. `None` if there are none.
     ///
     /// ```
