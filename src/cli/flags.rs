@@ -347,6 +347,12 @@ pub const MOST_THREADS: u16 = 1024;
 #[derive(Clone, Copy)]
 pub struct Auto<T>(pub Option<T>);
 
+impl<T> From<Auto<T>> for Option<T> {
+    fn from(auto: Auto<T>) -> Self {
+        auto.0
+    }
+}
+
 /// The command, with the library's own defaults in its help.
 pub fn command() -> clap::Command {
     let defaults = serde_json::to_value(newsclust::Settings::default()).unwrap_or_default();

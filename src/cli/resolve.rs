@@ -100,9 +100,7 @@ impl Config {
 
     pub fn with_stories(mut self, stories: bool, grouping: &Grouping) -> Self {
         self.settings.stories |= stories;
-        overlay!(self.settings, grouping, story_days);
-        self.settings.story_similarity =
-            grouping.story_similarity.map_or(self.settings.story_similarity, |typed| typed.0);
+        overlay!(self.settings, grouping, story_similarity, story_days);
         self
     }
 

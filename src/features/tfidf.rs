@@ -64,7 +64,7 @@ impl Weighting {
     /// Turns one row's counts into its weights.
     pub fn weigh(&self, terms: &[u32], counts: &mut [f32]) {
         let exact = |term: u32, count: f32| self.tf(count) * self.idf[term as usize];
-        let square = |(&term, &count)| exact(term, count) * exact(term, count);
+        let square = |(&term, &count)| exact(term, count).powi(2);
         // Unit length undoes any other divisor, so then `sum`, `max` and `raw` agree to the bit.
         let divisor = match (self.norm, self.tf) {
             (Norm::L2, _) => terms.iter().zip(&*counts).map(square).sum::<f64>().sqrt(),

@@ -114,5 +114,6 @@ pub(crate) fn memory_needed(space: &impl Space, params: &Params) -> u64 {
     // Text keeps a sum for each term and a bound for each row: by cluster while they are few, and then by group.
     let lanes = if params.k <= kernel::MOST_LANES { kernel::lanes_for(params.k) } else { term_index::GROUPS } as u64;
     let tables = space.as_text().map_or(0, |text| lanes * (12 * text.width() + 4 * text.len()) as u64);
-    9 * entries + 300 * space.len() as u64 + 40 * centroid_entries + 8 * pairs + tables
+    let entry_bytes = if space.as_text().is_some() { 9 } else { 12 };
+    entry_bytes * entries + 300 * space.len() as u64 + 40 * centroid_entries + 8 * pairs + tables
 }

@@ -1,7 +1,7 @@
 //! A term's count in one byte. Only the voted start reads counts, and it needs no more than their size.
 
 /// A float of five exponent bits and three more: exact for whole numbers up to 16, and else within 6%.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct RoughCount(u8);
 
 const DROPPED_BITS: u32 = 20;

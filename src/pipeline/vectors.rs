@@ -5,7 +5,6 @@ use sprs::CsMatViewI;
 use super::job::Job;
 use crate::error::Error;
 use crate::features::tfidf::Weighting;
-use crate::features::vocabulary::column_frequencies;
 use crate::features::{Dataset, Extent, Remarks, Rows};
 use crate::input::{Corpus, InputKind, Skipped};
 use crate::settings::{Idf, Norm, Settings, Tf};
@@ -41,8 +40,8 @@ impl Job<'_> {
             unreachable!("a corpus has sparse rows")
         };
         let counts = rows.into_matrix();
-        let tfidf =
-            Weighting::new(&settings, column_frequencies(&counts), counts.rows()).rows(counts.clone()).into_matrix();
+        let frequencies = vectorizer.weighting().expect("a corpus is weighted").frequencies.clone();
+        let tfidf = Weighting::new(&settings, frequencies, counts.rows()).rows(counts.clone()).into_matrix();
         let terms = (0..counts.cols() as u32).filter_map(|column| vectorizer.word(column)).collect();
         let record =
             |document: DocId| (std::mem::take(&mut documents.ids[document]), documents.labels[document].take());

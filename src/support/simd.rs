@@ -9,7 +9,7 @@ macro_rules! vectorized {
     };
 }
 
-/// As above, less SSE4.2. That would be a quarter of the kernels' build, for CPUs that run SSE2 about as well.
+/// As above, less SSE4.2. That would be a quarter of the kernels' build, and only old CPUs stop at it.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vectorized {
     ($simd:pat => $body:expr) => {{

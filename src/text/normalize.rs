@@ -29,8 +29,7 @@ pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
             let end = text[end..].bytes().enumerate().position(is_end).map_or(text.len(), |length| end + length);
             normal.push_str(&text[done..start]);
             let from = normal.len();
-            // These would become letters of the word before them.
-            let stretch = text[start..end].replace(['™', '℠'], " ");
+            let stretch = without_trade_marks(&text[start..end]);
             normalizer.normalize_to(&stretch, &mut normal).expect("a string takes any text");
             if memchr::memchr(0xE0, &normal.as_bytes()[from..]).is_some() {
                 let mend = |stretch: String, (parts, whole): &(&str, &str)| stretch.replace(parts, whole);
@@ -42,6 +41,12 @@ pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
         next = find_unstable(text, done);
     }
     Cow::Owned(normal + &text[done..])
+}
+
+/// NFKC would make them letters of the word before.
+fn without_trade_marks(text: &str) -> Cow<'_, str> {
+    const MARKS: [char; 2] = ['™', '℠'];
+    if text.contains(MARKS) { text.replace(MARKS, " ").into() } else { text.into() }
 }
 
 /// The ASCII character of which this is the full-width form.

@@ -44,9 +44,9 @@ pub(super) fn is_feed(text: &str) -> bool {
 pub(super) fn open(mut input: Stream) -> Result<Contents, ReadError> {
     let (path, encoding) = (input.path.clone(), input.encoding);
     let (xml, damaged) = text_of(input.whole(MAX_WHOLE, "a feed")?, encoding);
-    let xml = without_bare_brackets(&xml);
     let items = xml.matches("<item").count() + xml.matches("<entry").count();
     ensure_memory((4 * xml.len() + items * size_of::<Item>()) as u64).map_err(|problem| problem.of(&path))?;
+    let xml = without_bare_brackets(&xml);
     let (mut reader, mut feed) = (Reader::from_str(&xml), Feed::default());
     let config = reader.config_mut();
     (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
